@@ -1,0 +1,19 @@
+const SUPERSCRIPT_RUN = /(?<=[\p{L}\d)])[⁻⁰¹²³⁴-⁹]+/gu;
+const INVISIBLE = /[^\P{Cc}\s]|[\p{Cf}\ufffe\uffff]/gu;
+const PLAIN_ASCII = /^[ -~]*$/;
+
+/** NFKC without control characters, which could otherwise reach a terminal. White space is left alone. */
+export function cleanText(text: string): string {
+  if (PLAIN_ASCII.test(text)) return text;
+  // NFKC alone would turn 2¹⁶ into 216.
+  return text.replace(SUPERSCRIPT_RUN, "^$&").normalize("NFKC").replace(INVISIBLE, "");
+}
+
+export function cleanLine(text: string): string {
+  return cleanText(text).replace(/\s+/g, " ").trim();
+}
+
+/** Letters and digits only: equal for texts that differ in case, spacing or punctuation. */
+export function fingerprint(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+}

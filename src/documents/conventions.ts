@@ -1,0 +1,50 @@
+/** How specifications mark their parts, whatever the file format. */
+import type { SectionRole } from "../model/document.ts";
+
+/** "Table 3.1: …", "Figure 2-4 - …", "Table 5 Flags"; not "Table 3.1 shows …". */
+const CAPTION =
+  /^(Table|Figure|Fig\.) ?((?:[A-Z][.-]?)?\d+(?:[.\-‑–‐]\d+)*[a-z]?)(?:\s*:|\.?\s*[-–—]\s|\.?\s+(?=[A-Z\d“"])|$)/;
+
+export function parseCaption(text: string): { kind: "table" | "figure"; label: string } | undefined {
+  const match = CAPTION.exec(text);
+  return match ? { kind: match[1] === "Table" ? "table" : "figure", label: match[2]! } : undefined;
+}
+
+/** The start of a line that qualifies the table above it: "C.1: …", "M: …", "Note 2: …", "* …". */
+export const TABLE_NOTE = /^(?:C\.? ?\d+[a-z]?\b|[MOXC](?:\.\d+)? ?[:=]|Notes?(?: \d+)? ?[:.]|NOTE(?: \d+)?:|\*+ ?\S)/;
+
+export const TEST_CASE_ID = /\b[A-Z][A-Z\d]*(?:\/[A-Za-z\d_-]+)*\/B[VI]-\d+-[A-Z]\b/;
+
+const APPENDIX = /^(?:Appendix|APPENDIX|Annex|ANNEX) ([A-Z](?:\.\d+)*)(?![\p{L}\d])[.:]?\s*[-–—:]?\s*(.*)$/u;
+const NUMBERED = /^(\d{1,3}(?:\.\d{1,3})*[a-z]?|[A-Z](?:\.\d{1,3})+)\.?(?:\s*:\s+|\s+|(?<=\.\d+)(?=[A-Z][a-z]))(\S.*)$/;
+
+/** Splits "4.2.1 Title", "1 : Title" or "Appendix B: Title". Any other text is all title. */
+export function parseHeading(text: string): { number: string; title: string } {
+  const appendix = APPENDIX.exec(text);
+  // "Appendix B" stays in the title, since a bare "B" does not say what it is.
+  if (appendix) return { number: appendix[1]!, title: appendix[1]!.length > 1 ? appendix[2]! : text };
+  const numbered = NUMBERED.exec(text);
+  return numbered ? { number: numbered[1]!, title: numbered[2]! } : { number: "", title: text };
+}
+
+const ROLES: [SectionRole, RegExp][] = [
+  [
+    "contents",
+    /^(?:.*\btable of contents|contents|list of (?:figures|tables)|(?:table of )?(?:figures|tables)|index)$/i,
+  ],
+  [
+    "history",
+    /^(?:(?:revision|version|document|change) history(?: and acknowledge?ments)?|history|(?:list of )?contributors|acknowledge?ments(?: \(.*\)| for .*)?)$/i,
+  ],
+  [
+    "front",
+    /^(?:disclaimer.*|(?:full )?copyright(?: notice| statement)?|(?:legal )?notices?|intellectual property(?: rights)?)$/i,
+  ],
+  ["references", /^(?:(?:normative|non[- ]normative|informative) )?references$|^bibliography$/i],
+];
+
+/** A section that is not the specification proper passes its role to all below it. */
+export function sectionRole(title: string, parentRole: SectionRole = "body"): SectionRole {
+  const bare = title.replace(/^(?:Appendix|Annex|Part) [A-Z]\b[.:\s–-]*|\(?(?:non[- ]normative|informative)\):?/gi, "");
+  return ROLES.find(([, pattern]) => pattern.test(bare.trim()))?.[0] ?? parentRole;
+}

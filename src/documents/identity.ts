@@ -1,0 +1,74 @@
+import type { Identity } from "../model/document.ts";
+import { cleanLine } from "./clean-text.ts";
+import { shortNameFor } from "./short-names.ts";
+
+const VERSION_NUMBER = String.raw`\d+(?:\.\d+)*[a-z]?(?:r\d+)?`;
+const VERSION_IN_TITLE = new RegExp(
+  String.raw`[,\s]*(?:\b(?:Version|Revision|Rev\.|v)\s*(${VERSION_NUMBER})|\s(\d+(?:\.\d+)+))(?![\w.]).*$`,
+  "i",
+);
+const TEST_DOCUMENT_REVISION = /\b(?:Revision|Version)\s*:?\s*(\w+\.(?:TS|ICS|IXIT))\.(p\d+|\d+(?:\.\d+)+)/;
+const STATED_VERSIONS = [
+  new RegExp(String.raw`(?:^|[^\w\s]\s*)(?:Version|Revision|Rev\.)\s*:?\s*v?(${VERSION_NUMBER})(?![\w-])`, "im"),
+  new RegExp(String.raw`\b(?:Version|Revision)\s*:?\s*v?(${VERSION_NUMBER})(?![\w-])`, "i"),
+  /\b[Vv](\d+(?:\.\d+)+)\b/,
+];
+/** Bluetooth's covers until 2013 write 1.0 as "V10r00". */
+const PACKED_VERSION = /\bV(\d)(\d)(\d)?(?:r\d+)?\b/;
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTH = `(?<month>(?:${MONTHS.join("|")})[a-z]*)`;
+const DATES = [
+  /\b(?<year>(?:19|20)\d\d)-(?<month>\d\d|[a-z]{3})-(?<day>\d\d)\b/i,
+  new RegExp(String.raw`\b(?<day>\d\d?) ${MONTH},? (?<year>(?:19|20)\d\d)\b`, "i"),
+  new RegExp(String.raw`\b${MONTH} (?<day>\d\d?),? (?<year>(?:19|20)\d\d)\b`, "i"),
+];
+
+/**
+ * Names a document from its own words.
+ * @param printedTitle the title as the document shows it, perhaps with a version in it
+ * @param cover the lines of its first page, then its running headers
+ */
+export function identify(printedTitle: string, cover: string[]): Identity {
+  const coverText = cover.join("\n");
+  const fullTitle = cleanLine(printedTitle.replace(/[®™]/g, " "));
+  const inTitle = VERSION_IN_TITLE.exec(fullTitle);
+  const title = titleCase(inTitle?.index ? fullTitle.slice(0, inTitle.index) : fullTitle);
+  const date = firstDate(coverText);
+
+  const testDocument = TEST_DOCUMENT_REVISION.exec(coverText);
+  if (testDocument) {
+    const shortName = testDocument[1]!;
+    const kind = shortName.endsWith(".TS") ? "Test Suite" : shortName.split(".")[1];
+    return { title: `${title} ${kind}`, shortName, version: testDocument[2]!, date };
+  }
+  const titled = inTitle?.[1] ?? inTitle?.[2];
+  const stated = statedVersion(coverText);
+  // A cover may say "Profile 1.7" in the title and "Revision V1.7.0" below it.
+  const version = titled && !stated?.startsWith(titled) ? titled : stated;
+  return { title, shortName: shortNameFor(title), version: version ?? date, date };
+}
+
+function statedVersion(coverText: string): string | undefined {
+  const [labelled, ...looser] = STATED_VERSIONS.map((pattern) => pattern.exec(coverText)?.[1]);
+  const packed = /bluetooth/i.test(coverText) ? PACKED_VERSION.exec(coverText) : null;
+  return labelled ?? packed?.slice(1).filter(Boolean).join(".") ?? looser.find(Boolean);
+}
+
+function firstDate(text: string): string {
+  const matches = DATES.map((pattern) => pattern.exec(text)).filter((match) => match !== null);
+  const { year, month, day } = matches.sort((a, b) => a.index - b.index)[0]?.groups ?? {};
+  if (!year || !month || !day) return "";
+  const monthNumber = Number(month) || MONTHS.indexOf(month.slice(0, 3).toLowerCase()) + 1;
+  return `${year}-${String(monthNumber).padStart(2, "0")}-${day.padStart(2, "0")}`;
+}
+
+const SMALL_WORDS = /^(?:AND|OVER|OF|THE|FOR|TO|IN|ON)$/;
+const ACRONYM = /^(?:[^AEIOUY]+|HID|GATT|ATT|USB|OBEX|LE|IP|AT|API|.*\d.*)$/;
+
+function titleCase(title: string): string {
+  if (/\p{Ll}/u.test(title)) return title;
+  return title.replace(/(?<![(\w])\w+/g, (word, offset: number) => {
+    if (offset > 0 && SMALL_WORDS.test(word)) return word.toLowerCase();
+    return ACRONYM.test(word) ? word : word[0] + word.slice(1).toLowerCase();
+  });
+}

@@ -1,0 +1,92 @@
+import type { Heading, Identity, Located } from "./document.ts";
+
+export interface Citation {
+  /** The short name: "HFP". */
+  document: string;
+  title: string;
+  version: string;
+  file: string;
+  /** "Vol 3, Part F", or empty. */
+  part: string;
+  /** The section's number or, when it has none, that of the nearest numbered section around it. */
+  section: string;
+  /** Headings from the outermost down to the section, with their numbers. */
+  path: string[];
+  /** The section's title when it has no number of its own. */
+  unnumbered?: string;
+  /** Pages of the quoted text, not of the heading. 0 in a document without pages. */
+  page: number;
+  lastPage: number;
+  /** As printed on those pages, where that differs. */
+  printedPage?: string;
+  link: string;
+}
+
+/** What must be known of a document to cite it. */
+export interface Citable {
+  identity: Identity;
+  file: string;
+  url: string;
+  printedPages: Record<number, string>;
+  headings: Heading[];
+}
+
+export function cite(source: Citable, sectionIndex: number, quoted?: Located): Citation {
+  const chain = ancestry(source.headings, sectionIndex);
+  const heading = chain.at(-1)!;
+  const { page, lastPage = page }: Located = quoted ?? heading;
+  const printed = (pdfPage: number): string => source.printedPages[pdfPage] ?? String(pdfPage);
+  const printedPage = range(printed(page), printed(lastPage));
+  const fragment = page ? `#page=${page}` : heading.anchor ? `#${encodeURIComponent(heading.anchor)}` : "";
+  return {
+    document: source.identity.shortName,
+    title: source.identity.title,
+    version: source.identity.version,
+    file: source.file,
+    part: heading.part,
+    section: chain.findLast(({ number }) => number)?.number ?? "",
+    path: chain.map(headingText),
+    ...(heading.number ? {} : { unnumbered: heading.title }),
+    page,
+    lastPage,
+    ...(printedPage === range(page, lastPage) ? {} : { printedPage }),
+    link: source.url + fragment,
+  };
+}
+
+/** "Core 6.2, Vol 3, Part F, §3.4.1.1, p. 1505" */
+export function formatCitation(citation: Citation): string {
+  const { document, version, part, section, unnumbered, page, printedPage } = citation;
+  return [
+    documentName({ shortName: document, version }),
+    part,
+    section && `§${section}`,
+    unnumbered && `“${unnumbered}”`,
+    page && formatPages(citation) + (printedPage ? ` (printed ${printedPage})` : ""),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function formatPages({ page, lastPage = page }: Located): string {
+  return `${page === lastPage ? "p." : "pp."} ${range(page, lastPage)}`;
+}
+
+export function documentName({ shortName, version }: Pick<Identity, "shortName" | "version">): string {
+  return `${shortName} ${version}`.trim();
+}
+
+export function headingText({ number, title }: Pick<Heading, "number" | "title">): string {
+  return `${number} ${title}`.trim();
+}
+
+/** The section's heading, preceded by those of the sections around it. */
+export function ancestry<T extends Heading>(headings: T[], sectionIndex: number): T[] {
+  const chain: T[] = [];
+  for (let heading = headings[sectionIndex]; heading; heading = headings[heading.parent]) chain.unshift(heading);
+  return chain;
+}
+
+function range<T>(first: T, last: T): string {
+  return first === last ? `${first}` : `${first}–${last}`;
+}

@@ -1,0 +1,37 @@
+import type { Block, Located, Table } from "./document.ts";
+
+/** The smallest thing that an answer quotes: a paragraph, list item, figure, table row or table note. */
+export interface Piece extends Located {
+  kind: Exclude<Block["kind"], "table"> | "row" | "note";
+  /** Ready to show; a row is a line of a Markdown table. */
+  text: string;
+  /** The table of a row or note. */
+  table?: Table;
+}
+
+export function piecesOf(blocks: Block[]): Piece[] {
+  return blocks.flatMap((block): Piece[] => {
+    const { page, lastPage } = block;
+    switch (block.kind) {
+      case "table":
+        return tablePieces(block);
+      case "figure":
+        return [{ kind: "figure", text: [block.caption, block.text && `⟨${block.text}⟩`].join(" ").trim(), page }];
+      case "item":
+        return [{ kind: "item", text: "  ".repeat(block.depth) + block.text, page, lastPage }];
+      default:
+        return [{ kind: block.kind, text: block.text, page, lastPage }];
+    }
+  });
+}
+
+export function rowText(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+}
+
+function tablePieces(table: Table): Piece[] {
+  return [
+    ...table.rows.map(({ cells, ...pages }): Piece => ({ kind: "row", text: rowText(cells), table, ...pages })),
+    ...table.notes.map((note): Piece => ({ ...note, kind: "note", table })),
+  ];
+}
