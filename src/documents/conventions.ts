@@ -16,7 +16,7 @@ export const TABLE_NOTE = /^(?:C\.? ?\d+[a-z]?\b|[MOXC](?:\.\d+)? ?[:=]|Notes?(?
 export const TEST_CASE_ID = /\b[A-Z][A-Z\d]*(?:\/[A-Za-z\d_-]+)*\/B[VI]-\d+-[A-Z]\b/;
 
 const APPENDIX = /^(?:Appendix|APPENDIX|Annex|ANNEX) ([A-Z](?:\.\d+)*)(?![\p{L}\d])[.:]?\s*[-–—:]?\s*(.*)$/u;
-const NUMBERED = /^(\d{1,3}(?:\.\d{1,3})*[a-z]?|[A-Z](?:\.\d{1,3})+)\.?(?:\s*:\s+|\s+|(?<=\.\d+)(?=[A-Z][a-z]))(\S.*)$/;
+const NUMBERED = /^(\d{1,3}(?:\.\d{1,3})*[a-z]?|[A-Z](?:\.\d{1,3})+)\.?(?:\s*:\s+|\s+|(?=[A-Z][a-z]{3}))(\S.*)$/;
 
 /** Splits "4.2.1 Title", "1 : Title" or "Appendix B: Title". Any other text is all title. */
 export function parseHeading(text: string): { number: string; title: string } {
@@ -34,11 +34,11 @@ const ROLES: [SectionRole, RegExp][] = [
   ],
   [
     "history",
-    /^(?:(?:revision|version|document|change) history(?: and acknowledge?ments)?|history|(?:list of )?contributors|acknowledge?ments(?: \(.*\)| for .*)?)$/i,
+    /^(?:(?:change and )?(?:revision|version|document|change) history(?: and acknowledge?ments)?|history|(?:list of )?contributors|acknowledge?ments(?: \(.*\)| for .*)?)$/i,
   ],
   [
     "front",
-    /^(?:disclaimer.*|(?:full )?copyright(?: notice| statement)?|(?:legal )?notices?|intellectual property(?: rights)?)$/i,
+    /^(?:disclaimer.*|(?:full )?copyright(?: notice| statement)?|(?:legal )?notices?|intellectual property(?: rights| disclaimer)?)$/i,
   ],
   ["references", /^(?:(?:normative|non[- ]normative|informative) )?references$|^bibliography$/i],
 ];

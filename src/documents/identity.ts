@@ -66,7 +66,7 @@ const SMALL_WORDS = /^(?:AND|OVER|OF|THE|FOR|TO|IN|ON)$/;
 const ACRONYM = /^(?:[^AEIOUY]+|HID|GATT|ATT|USB|OBEX|LE|IP|AT|API|.*\d.*)$/;
 
 function titleCase(title: string): string {
-  if (/\p{Ll}/u.test(title)) return title;
+  if (/\p{Ll}|\d{3}/u.test(title)) return title;
   return title.replace(/(?<![(\w])\w+/g, (word, offset: number) => {
     if (offset > 0 && SMALL_WORDS.test(word)) return word.toLowerCase();
     return ACRONYM.test(word) ? word : word[0] + word.slice(1).toLowerCase();

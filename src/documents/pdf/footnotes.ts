@@ -1,0 +1,27 @@
+import type { Table } from "../../model/document.ts";
+import type { Paragraph } from "./paragraphs.ts";
+
+type Element = Paragraph | Table;
+
+/** A footnote stands under its page's last section, but belongs to the one that holds its mark. */
+export function returnFootnotes(sections: Element[][]): void {
+  sections.forEach((elements, index) => {
+    for (const element of elements.filter((candidate) => candidate.kind !== "table" && candidate.footnote)) {
+      const mark = new RegExp(String.raw`\^${(element as Paragraph).footnote}(?!\d)`);
+      const holdsMark = (other: Element): boolean =>
+        (other.lastPage ?? other.page) >= element.page && mark.test(textOf(other));
+      for (let earlier = index; earlier >= 0; earlier--) {
+        const section = sections[earlier]!;
+        if (section.some(holdsMark)) {
+          if (earlier < index) section.push(...elements.splice(elements.indexOf(element), 1));
+          break;
+        }
+        if (section[0] && section[0].page < element.page) break;
+      }
+    }
+  });
+}
+
+function textOf(element: Element): string {
+  return element.kind === "table" ? element.rows.flatMap((row) => row.cells).join(" ") : element.text;
+}

@@ -1,0 +1,114 @@
+import { parseCaption } from "../conventions.ts";
+import type { Line } from "./lines.ts";
+import { bottomOf, type Item, linesIn, type Page, topOf } from "./pages.ts";
+
+/** The share of a page's height, at its top and at its bottom, where running text can be. */
+const MARGIN_SHARE = 0.17;
+const NEIGHBOURS = [-2, -1, 1, 2];
+
+interface Candidate {
+  item: Item;
+  page: Page;
+  text: string;
+  /** The text without its numbers, in any order of words, since facing pages mirror each other. */
+  pattern: string;
+  /** Page size and height on the page. */
+  slot: string;
+  echoed: boolean;
+}
+
+/**
+ * Moves running headers and footers out of the text. They are known by their place: a height on the page
+ * at which most pages repeat their neighbour. That also catches those that change with each chapter.
+ */
+export function removeFurniture(pages: Page[]): void {
+  for (const edge of ["top", "bottom"] as const) {
+    const byPage = pages.map((page) => candidatesAt(page, edge));
+    const slots = new Map<string, { used: number; echoed: number }>();
+    byPage.forEach((candidates, index) => {
+      const nearby = NEIGHBOURS.flatMap((step) => byPage[index + step] ?? []);
+      for (const candidate of candidates) {
+        candidate.echoed = nearby.some(
+          (other) => other.pattern === candidate.pattern && Math.abs(offset(other, edge) - offset(candidate, edge)) < 4,
+        );
+        const count = slots.get(candidate.slot) ?? { used: 0, echoed: 0 };
+        slots.set(candidate.slot, { used: count.used + 1, echoed: count.echoed + Number(candidate.echoed) });
+      }
+    });
+    const pagesOfSize = new Map<string, number>();
+    for (const page of pages) pagesOfSize.set(sizeOf(page), (pagesOfSize.get(sizeOf(page)) ?? 0) + 1);
+
+    const isFurniture = ({ slot, page, echoed, text }: Candidate): boolean => {
+      const count = slots.get(slot)!;
+      const common = count.used >= 0.3 * pagesOfSize.get(sizeOf(page))!;
+      if (common && count.echoed >= 0.6 * count.used) return true;
+      return /\bpage \d+ of \d+$/i.test(text) || (echoed && /\bpage \d+$/i.test(text));
+    };
+    for (const candidates of byPage) {
+      // Whatever lies further out than a header is no body text either.
+      for (const { item, page, text } of candidates.slice(0, candidates.findLastIndex(isFurniture) + 1)) {
+        page.items.splice(page.items.indexOf(item), 1);
+        page.furniture.push(text);
+        page.pictures = page.pictures.filter((band) => band.top > bottomOf(item) + 8 || band.bottom < topOf(item) - 8);
+      }
+    }
+  }
+}
+
+/** From the edge inwards. */
+function candidatesAt(page: Page, edge: "top" | "bottom"): Candidate[] {
+  const margin = MARGIN_SHARE * page.height;
+  const inward = edge === "top" ? page.items : page.items.toReversed();
+  const end = inward.findIndex(
+    (item) =>
+      (edge === "top" ? bottomOf(item) > margin : topOf(item) < page.height - margin) ||
+      (item.kind === "line" && parseCaption(item.text) !== undefined),
+  );
+  return inward.slice(0, end < 0 ? undefined : end).map((item) => {
+    const text = item.kind === "line" ? item.text : [...new Set(item.slots.flat())].flatMap((c) => c.lines).join(" ");
+    const words = text
+      .toLowerCase()
+      .replace(/\d+|\b[ivxl]+\b/g, "#")
+      .split(" ");
+    const slot = `${sizeOf(page)} ${Math.round(bottomOf(item) / 2)}`;
+    return { item, page, text, pattern: words.sort().join(""), slot, echoed: false };
+  });
+}
+
+function offset({ item, page }: Candidate, edge: "top" | "bottom"): number {
+  return edge === "top" ? bottomOf(item) : page.height - bottomOf(item);
+}
+
+function sizeOf(page: Page): string {
+  return `${Math.round(page.width / 10)}x${Math.round(page.height / 10)}`;
+}
+
+/** Strips the line numbers that drafts and OASIS standards print in the left margin. */
+export function removeLineNumbers(pages: Page[]): void {
+  const numberOf = (line: Line): number => Number(/^\d+(?= |$)/.exec(line.text)?.[0] ?? Number.NaN);
+  const countingAt = new Map<number, number>();
+  let lineCount = 0;
+  for (const lines of pages.map(linesIn)) {
+    lineCount += lines.length;
+    lines.forEach((line, index) => {
+      const edge = Math.round(line.firstWordRight);
+      if (index > 0 && numberOf(line) === numberOf(lines[index - 1]!) + 1) {
+        countingAt.set(edge, (countingAt.get(edge) ?? 0) + 1);
+      }
+    });
+  }
+  const [edge = 0, count = 0] = [...countingAt].sort((a, b) => b[1] - a[1])[0] ?? [];
+  if (count < Math.max(10, 0.25 * lineCount)) return;
+
+  for (const page of pages) {
+    for (const line of linesIn(page)) {
+      if (Number.isNaN(numberOf(line)) || line.firstWordRight > edge + 3) continue;
+      line.text = line.text.replace(/^\d+ ?/, "");
+      line.left = line.secondWordLeft;
+      // The next word was not measured; half an em a letter is near enough for wrapping and list markers.
+      line.firstWordRight = line.left + 0.5 * line.size * line.text.split(" ", 1)[0]!.length;
+      line.secondWordLeft = line.firstWordRight + Math.max(line.widestGap, 0.3 * line.size);
+    }
+    page.items = page.items.filter((item) => item.kind === "grid" || item.text);
+  }
+}

@@ -1,0 +1,69 @@
+import type { Page } from "./pages.ts";
+
+const HYPHEN_AT_END = /[\p{L}\d_][-‐‑]$/u;
+const WORD = /[\p{L}\d_]+(?:[-‐‑][\p{L}\d_]+)*/gu;
+
+/** Joins wrapped lines. Whether a hyphen at a line's end belongs to the word is learnt from the document itself. */
+export class LineJoiner {
+  private readonly vocabulary = new Set<string>();
+  private readonly breaksWords: boolean;
+
+  constructor(pages: Page[]) {
+    const runs = pages.flatMap((page) => [
+      page.items.flatMap((item) => (item.kind === "line" ? item.text : [])),
+      ...page.items.flatMap((item) => (item.kind === "grid" ? item.slots.flat().map((cell) => cell.lines) : [])),
+    ]);
+    const breaks: [string, string][] = [];
+    for (const lines of runs) {
+      lines.forEach((text, index) => {
+        const words: string[] = text.toLowerCase().match(WORD) ?? [];
+        if (HYPHEN_AT_END.test(text) && lines[index + 1]) breaks.push([words.pop()!, firstWord(lines[index + 1]!)]);
+        if (HYPHEN_AT_END.test(lines[index - 1] ?? "")) words.shift();
+        for (const word of words) this.vocabulary.add(word);
+      });
+    }
+    const count = (glue: string): number => breaks.filter(([a, b]) => this.vocabulary.has(a + glue + b)).length;
+    this.breaksWords = count("") > count("-");
+  }
+
+  join(lines: string[]): string {
+    let text = "";
+    lines.forEach((line, index) => {
+      const next = lines[index + 1];
+      text += next === undefined ? line : this.ending(line, next);
+    });
+    return text;
+  }
+
+  /** `line` as it stands before `next`: with a space, with its hyphen or without it. */
+  private ending(line: string, next: string): string {
+    if (!HYPHEN_AT_END.test(line)) return this.isCutMidWord(line, next) ? line : `${line} `;
+    const [head, tail] = [lastWord(line), firstWord(next)];
+    if (/^(?:and|or)$/.test(tail) && !this.vocabulary.has(head + tail)) return `${line} `; // "transmit- and receive-side"
+    if (this.vocabulary.has(`${head}-${tail}`)) return line;
+    const mended = line.slice(0, -1);
+    if (this.vocabulary.has(head + tail) && /\p{L}_?$/u.test(head)) return mended;
+    const bothWords = this.vocabulary.has(head) && this.vocabulary.has(tail) && Math.min(head.length, tail.length) > 2;
+    const looksBroken = /\p{Ll}$/u.test(mended) && /^\p{Ll}/u.test(next) && !bothWords;
+    return this.breaksWords && (looksBroken || head.includes("_")) ? mended : line;
+  }
+
+  /** A narrow cell cuts an identifier anywhere, with no hyphen. */
+  private isCutMidWord(line: string, next: string): boolean {
+    if (line.endsWith("_") || (next.startsWith("_") && /\w$/.test(line))) return true;
+    if (line.includes(" ") || !/\w$/.test(line) || !/^\w/.test(next)) return false;
+    const [head, tail] = [lastWord(line), firstWord(next)];
+    const isFragment = /^\p{Ll}/u.test(next) ? tail.length <= 3 && !SHORT_WORDS.test(tail) : false;
+    return head.length > 5 && (isFragment || head.includes("_")) && this.vocabulary.has(head + tail);
+  }
+}
+
+const SHORT_WORDS = /^(?:a|an|and|as|at|be|by|for|id|if|in|is|it|of|off|on|or|out|the|to|up)$/;
+
+function firstWord(text: string): string {
+  return /^[\p{L}\d_]*/u.exec(text)![0].toLowerCase();
+}
+
+function lastWord(text: string): string {
+  return text.toLowerCase().match(WORD)?.at(-1) ?? "";
+}

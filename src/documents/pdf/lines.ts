@@ -1,0 +1,87 @@
+import { commonest } from "./geometry.ts";
+import type { Font, Word } from "./page-words.ts";
+
+export interface Line {
+  kind: "line";
+  text: string;
+  page: number;
+  left: number;
+  right: number;
+  baseline: number;
+  /** Of most of its letters. */
+  size: number;
+  font: Font;
+  /** Where the first word ends and the second begins: a list marker or a margin number stands apart. */
+  firstWordRight: number;
+  secondWordLeft: number;
+  /** The widest space between two words after the first. */
+  widestGap: number;
+  /** A small, wide picture stands just before it, as a heading's drawn number does. */
+  afterPicture?: boolean;
+}
+
+/** Lines from top to bottom. Turned words keep their content order. */
+export function linesOf(words: Word[], page: number): Line[] {
+  const upright = words.filter((word) => !word.turned && word.text).sort((a, b) => a.baseline - b.baseline);
+  const rows: Word[][] = [];
+  let anchor: Word | undefined;
+  for (const word of upright) {
+    // Wide enough to take in raised and lowered text, which is smaller than its line.
+    const reach = anchor?.size === word.size ? 0.35 * word.size : 0.5 * Math.max(word.size, anchor?.size ?? 0);
+    if (anchor && word.baseline - anchor.baseline <= Math.min(reach, 0.9 * Math.min(word.size, anchor.size))) {
+      rows.at(-1)!.push(word);
+      if (word.size > anchor.size) anchor = word;
+    } else {
+      rows.push([word]);
+      anchor = word;
+    }
+  }
+  const lines = rows.map((row) => toLine(inReadingOrder(row), page));
+  const turned = words.filter((word) => word.turned && word.text);
+  if (turned.length === 0) return lines;
+  const turnedLine = { ...toLine(turned, page), text: turned.map((word) => word.text).join(" ") };
+  return [...lines, turnedLine].sort((a, b) => a.baseline - b.baseline);
+}
+
+/** Some producers fake bold type by drawing a word twice. */
+function inReadingOrder(row: Word[]): Word[] {
+  row.sort((a, b) => a.left - b.left);
+  return row.filter((word, index) => word.text !== row[index - 1]?.text || word.left - row[index - 1]!.left > 1);
+}
+
+function toLine(words: Word[], page: number): Line {
+  const first = words[0]!;
+  const letters = (word: Word): number => word.text.length;
+  const uniform = words.every((word) => word.font === first.font && word.size === first.size);
+  const size = uniform ? first.size : commonest(words, (word) => word.size, letters)!;
+  const font = uniform ? first.font : commonest(words, (word) => word.font, letters)!;
+  const parts = [first.text];
+  let widestGap = 0;
+  for (let index = 1; index < words.length; index++) {
+    const [before, word] = [words[index - 1]!, words[index]!];
+    const gap = word.left - before.right;
+    if (index > 1) widestGap = Math.max(widestGap, gap);
+    parts.push(separator(before, word, gap), word.text);
+  }
+  return {
+    kind: "line",
+    text: parts.join(""),
+    page,
+    left: first.left,
+    right: words.at(-1)!.right,
+    baseline: words.find((word) => word.size === size)!.baseline,
+    size,
+    font,
+    firstWordRight: first.right,
+    secondWordLeft: words[1]?.left ?? first.right,
+    widestGap,
+  };
+}
+
+/** PDFium breaks a word where its type changes, as before an exponent or an index. */
+function separator(before: Word, word: Word, gap: number): string {
+  if (Math.abs(gap) > 0.12 * before.size) return " ";
+  const raised = before.baseline - word.baseline > 0.15 * before.size && word.size < 0.9 * before.size;
+  if (raised) return /^[\d(+−–-]/.test(word.text) ? "^" : "";
+  return before.size !== word.size || gap > -0.03 * before.size ? "" : " ";
+}

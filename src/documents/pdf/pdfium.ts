@@ -1,0 +1,114 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
+import { SpecwireError } from "../../model/errors.ts";
+
+export type Api = WrappedPdfiumModule;
+
+interface Heap {
+  HEAPU8: Uint8Array;
+  HEAPF32: Float32Array;
+  HEAPF64: Float64Array;
+  HEAP32: Int32Array;
+}
+
+const SCRATCH_BYTES = 4096;
+const ERROR_PASSWORD = 4;
+const ERROR_SECURITY = 5;
+
+let loading: Promise<Api> | undefined;
+
+function loadPdfium(): Promise<Api> {
+  loading ??= (async () => {
+    const wasmBinary = readFileSync(createRequire(import.meta.url).resolve("@embedpdf/pdfium/pdfium.wasm"));
+    const api = await init({ wasmBinary: wasmBinary as unknown as ArrayBuffer });
+    api.PDFiumExt_Init();
+    return api;
+  })();
+  return loading;
+}
+
+/** An open document, with the memory through which PDFium's functions return their results. */
+export class Pdf {
+  readonly pageCount: number;
+  readonly scratch: number;
+
+  private constructor(
+    readonly api: Api,
+    readonly handle: number,
+    private readonly content: number,
+  ) {
+    this.pageCount = api.FPDF_GetPageCount(handle);
+    this.scratch = api.pdfium.wasmExports.malloc(SCRATCH_BYTES);
+  }
+
+  static async open(bytes: Uint8Array): Promise<Pdf> {
+    const api = await loadPdfium();
+    const content = api.pdfium.wasmExports.malloc(bytes.length);
+    (api.pdfium as unknown as Heap).HEAPU8.set(bytes, content);
+    const handle = api.FPDF_LoadMemDocument(content, bytes.length, "");
+    if (handle) return new Pdf(api, handle, content);
+    api.pdfium.wasmExports.free(content);
+    throw whyUnopened(bytes, api.FPDF_GetLastError());
+  }
+
+  /** Read it anew after each call: the views are replaced when PDFium's memory grows. */
+  get heap(): Heap {
+    return this.api.pdfium as unknown as Heap;
+  }
+
+  float(index: number): number {
+    return this.heap.HEAPF32[this.scratch / 4 + index]!;
+  }
+
+  double(index: number): number {
+    return this.heap.HEAPF64[this.scratch / 8 + index]!;
+  }
+
+  int(index: number): number {
+    return this.heap.HEAP32[this.scratch / 4 + index]!;
+  }
+
+  /** Runs a function that fills a buffer with zero-terminated text and returns the bytes it needs. */
+  text(fill: (buffer: number, size: number) => number, encoding: "utf16le" | "utf8" = "utf16le"): string {
+    const length = fill(this.scratch, SCRATCH_BYTES);
+    if (length > SCRATCH_BYTES) return "";
+    return Buffer.from(this.heap.HEAPU8.buffer, this.scratch, length).toString(encoding).replace(/\0+$/, "");
+  }
+
+  close(): void {
+    this.api.FPDF_CloseDocument(this.handle);
+    this.api.pdfium.wasmExports.free(this.content);
+    this.api.pdfium.wasmExports.free(this.scratch);
+  }
+}
+
+/** A download that broke off can still open, with pages silently missing, so this is asked first. */
+export function isCutOff(bytes: Uint8Array): boolean {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const lastEnd = file.lastIndexOf("%%EOF");
+  return hasPdfHeader(bytes) && (lastEnd < 0 || file.includes(" obj", lastEnd));
+}
+
+function hasPdfHeader(bytes: Uint8Array): boolean {
+  return Buffer.from(bytes.subarray(0, 1024)).includes("%PDF-");
+}
+
+function whyUnopened(bytes: Uint8Array, code: number): SpecwireError {
+  if (bytes.length === 0) return new SpecwireError("unreadable", "The file is empty.", "Download it again.");
+  if (!hasPdfHeader(bytes)) {
+    return new SpecwireError(
+      "unreadable",
+      "It is not a PDF, whatever its name says.",
+      "A download may have saved a web page in its place: fetch it again.",
+    );
+  }
+  if (code === ERROR_PASSWORD || code === ERROR_SECURITY) {
+    return new SpecwireError(
+      "unreadable",
+      "It is password-protected.",
+      "Save a copy without the password, such as with `qpdf --decrypt --password=…`.",
+    );
+  }
+  return new SpecwireError("unreadable", "The PDF is damaged.", "Download it again.");
+}

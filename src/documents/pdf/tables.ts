@@ -1,0 +1,152 @@
+import type { Prose, Row, Table } from "../../model/document.ts";
+import { fingerprint } from "../clean-text.ts";
+import { TABLE_NOTE } from "../conventions.ts";
+import type { Cell, Grid } from "./grids.ts";
+import type { LineJoiner } from "./hyphenation.ts";
+
+const MAX_HEADER_ROWS = 3;
+const EDGE_TOLERANCE = 4;
+
+/** Whether `next`, the first thing on its page, carries on the table that `grid` left at the foot of the one before. */
+export function carriesOn(grid: Grid, next: Grid): boolean {
+  if (next.page !== grid.page + 1) return false;
+  const [fewer, more] = [relativeEdges(grid), relativeEdges(next)].sort((a, b) => a.length - b.length) as [
+    number[],
+    number[],
+  ];
+  const aligned = fewer.every((edge) => more.some((other) => Math.abs(other - edge) <= EDGE_TOLERANCE));
+  return aligned && Math.abs(fewer.at(-1)! - more.at(-1)!) <= EDGE_TOLERANCE;
+}
+
+/** One table from its grids on successive pages. */
+export function toTable(grids: Grid[], joiner: LineJoiner): Table {
+  const first = grids[0]!;
+  const columns = textColumns(grids);
+  const headerRows = headerRowCount(first);
+  const repeated = new Set(first.slots.slice(0, Math.max(1, headerRows)).map(rowKey));
+  const rows: Row[] = [];
+  const notes: Prose[] = [];
+  for (const grid of grids) {
+    let start = grid === first ? headerRows : 0;
+    while (grid !== first && start < grid.slots.length && repeated.has(rowKey(grid.slots[start]!))) start++;
+    grid.slots.slice(start).forEach((slots, index) => {
+      const cells = columns.map(() => "");
+      for (const cell of new Set(slots)) {
+        const column = columnOf(columns, grid, cell);
+        cells[column] = `${cells[column]} ${joiner.join(cell.lines)}`.trim();
+      }
+      const ownText = slots.some((cell) => cell.row === start + index && cell.lines.length > 0);
+      if (!ownText) return;
+      const onlyCell = slots.length > 1 && new Set(slots).size === 1 ? slots[0] : undefined;
+      if (onlyCell && rows.length > 0 && TABLE_NOTE.test(cells[0]!)) {
+        notes.push(...splitNotes(onlyCell.lines, grid.page, joiner));
+        return;
+      }
+      const previous = rows.at(-1);
+      // A cell that is empty from the top of the page down is the rest of one that the page break cut.
+      const cut = grid !== first && slots[0]!.row <= start && cells[0] === "";
+      if (!previous || !cut) rows.push({ cells, page: grid.page });
+      else if (index === 0 && isRestOf(previous.cells, cells)) extendRow(previous, cells, grid.page, joiner);
+      else rows.push({ cells: withLeadingCells(previous.cells, cells), page: grid.page });
+    });
+  }
+  const lastPage = grids.at(-1)!.page;
+  return {
+    kind: "table",
+    caption: "",
+    header: headerRows > 0 ? headerOf(first, headerRows, columns, joiner) : [],
+    rows,
+    notes,
+    page: first.page,
+    ...(lastPage > first.page ? { lastPage } : {}),
+    bands: grids.map(({ top, bottom }) => ({ top, bottom })),
+  };
+}
+
+function relativeEdges(grid: Grid): number[] {
+  return grid.columnEdges.map((edge) => edge - grid.columnEdges[0]!);
+}
+
+/** The left edges of the columns in which some text begins. */
+function textColumns(grids: Grid[]): number[] {
+  const columns: number[] = [];
+  for (const grid of grids) {
+    const edges = relativeEdges(grid);
+    for (const cell of grid.slots.flat()) {
+      const edge = edges[cell.column]!;
+      if (cell.lines.length > 0 && !columns.some((known) => Math.abs(known - edge) <= EDGE_TOLERANCE))
+        columns.push(edge);
+    }
+  }
+  return columns.sort((a, b) => a - b);
+}
+
+function columnOf(columns: number[], grid: Grid, cell: Cell): number {
+  const edge = grid.columnEdges[cell.column]! - grid.columnEdges[0]!;
+  return Math.max(
+    0,
+    columns.findLastIndex((known) => known <= edge + EDGE_TOLERANCE),
+  );
+}
+
+function rowKey(slots: Cell[]): string {
+  return fingerprint([...new Set(slots)].flatMap((cell) => cell.lines).join(""));
+}
+
+/** The first row if it stands out, and further ones while they divide a heading that spans columns. */
+function headerRowCount({ slots }: Grid): number {
+  const isStressed = (row: Cell[]): boolean => {
+    const filled = row.filter((cell) => cell.lines.length > 0);
+    return filled.length > 0 && filled.every((cell) => cell.stressed);
+  };
+  if (!isStressed(slots[0]!)) return 0;
+  let count = 1;
+  for (; count < Math.min(MAX_HEADER_ROWS, slots.length - 1) && isStressed(slots[count]!); count++) {
+    const [above, row] = [slots[count - 1]!, slots[count]!];
+    if (!row.some((cell, column) => column > 0 && cell !== row[column - 1] && above[column] === above[column - 1]))
+      break;
+  }
+  return count;
+}
+
+function headerOf(grid: Grid, rowCount: number, columns: number[], joiner: LineJoiner): string[] {
+  const edges = relativeEdges(grid);
+  const stacks = columns.map((edge) => {
+    const slot = edges.findLastIndex((known) => known <= edge + EDGE_TOLERANCE);
+    return [...new Set(grid.slots.slice(0, rowCount).flatMap((row) => row[slot] ?? []))];
+  });
+  return stacks.map((stack, column) => {
+    if (stack.at(-1) === stacks[column - 1]?.at(-1)) return "";
+    return stack
+      .map((cell) => joiner.join(cell.lines))
+      .filter(Boolean)
+      .join(": ");
+  });
+}
+
+/** Against a new row under a first cell that spans rows, which fills all the columns after it. */
+function isRestOf(previous: string[], cells: string[]): boolean {
+  const firstFilled = cells.findIndex(Boolean);
+  const skipsAColumn = cells.some((text, column) => column > firstFilled && !text && previous[column]);
+  return cells.filter(Boolean).length === 1 || skipsAColumn || /^\p{Ll}+ /u.test(cells[firstFilled]!);
+}
+
+function extendRow(row: Row, cells: string[], page: number, joiner: LineJoiner): void {
+  row.cells = row.cells.map((text, column) => joiner.join([text, cells[column]!].filter(Boolean)));
+  row.lastPage = page;
+}
+
+function withLeadingCells(previous: string[], cells: string[]): string[] {
+  const firstFilled = cells.findIndex(Boolean);
+  return cells.map((text, column) => (column < firstFilled ? previous[column]! : text));
+}
+
+/** Conditions are often set in a last row across the whole table. */
+function splitNotes(lines: string[], page: number, joiner: LineJoiner): Prose[] {
+  const notes: string[][] = [];
+  for (const line of lines) {
+    if (notes.length === 0 || (TABLE_NOTE.test(line) && /^\S+(?: \d+)? ?:/.test(line))) notes.push([line]);
+    else notes.at(-1)!.push(line);
+  }
+  return notes.map((note) => ({ kind: "paragraph", text: joiner.join(note), page }));
+}
