@@ -9,6 +9,9 @@ export interface Piece extends Located {
   table?: Table;
 }
 
+/** A listing can fill a page, so it is quoted some lines at a time. */
+const CODE_PIECE = /.+(?:\n+.+){0,11}/g;
+
 export function piecesOf(blocks: Block[]): Piece[] {
   return blocks.flatMap((block): Piece[] => {
     const { page, lastPage } = block;
@@ -19,8 +22,10 @@ export function piecesOf(blocks: Block[]): Piece[] {
         return [{ kind: "figure", text: [block.caption, block.text && `⟨${block.text}⟩`].join(" ").trim(), page }];
       case "item":
         return [{ kind: "item", text: "  ".repeat(block.depth) + block.text, page, lastPage }];
+      case "code":
+        return (block.text.match(CODE_PIECE) ?? []).map((text) => ({ kind: "code", text, page, lastPage }));
       default:
-        return [{ kind: block.kind, text: block.text, page, lastPage }];
+        return [{ kind: "paragraph", text: block.text, page, lastPage }];
     }
   });
 }

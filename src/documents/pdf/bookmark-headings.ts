@@ -23,7 +23,10 @@ export function bookmarkHeadings(flow: Flow, bookmarks: Bookmark[]): Mark[] {
   const marks: Mark[] = [];
   bookmarks.forEach((bookmark, index) => {
     const mark = found[index];
-    if (mark) return void marks.push(mark);
+    if (mark) {
+      marks.push(mark);
+      return;
+    }
     const { number, title } = parseHeading(bookmark.text);
     const isDivision = DIVISION.test(title);
     const hasChildren = (bookmarks[index + 1]?.depth ?? 0) > bookmark.depth;

@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { SpecwireError } from "../model/errors.ts";
+import { VERSION } from "../system/build-info.ts";
+import { TOOLS } from "../tools/catalog.ts";
+import { type IndexStatus, refreshIndex } from "../tools/specs/index-status.ts";
+import { withSession } from "./session.ts";
+import { addSettingFlags, settingsOf } from "./settings.ts";
+import { printable } from "./terminal.ts";
+import { addCallCommand, addToolCommand } from "./tool-commands.ts";
+
+const program = new Command("specwire")
+  .description("Searches and cites Bluetooth and MQTT specifications, for you and your AI agent.")
+  .version(VERSION)
+  .configureHelp({ showGlobalOptions: true })
+  .option("--json", "print the data as JSON");
+addSettingFlags(program);
+
+async function serve(command: Command): Promise<void> {
+  const settings = settingsOf(command);
+  (await import("../mcp/stdio.ts")).serveOverStdio(settings);
+}
+
+program
+  .command("serve")
+  .description("run the MCP server on stdio (also without a command, when stdin is not a terminal)")
+  .action((_flags, command: Command) => serve(command));
+
+program
+  .command("index")
+  .description("index the library and embed it; the exit status is 1 if a file failed")
+  .action((_flags, command: Command) =>
+    withSession(command, async (call) => {
+      const outcome = await call(refreshIndex, {});
+      const status = outcome.ok ? (outcome.data as IndexStatus) : undefined;
+      if (status && status.failed.length + status.problems.length > 0) process.exitCode = 1;
+    }),
+  );
+
+for (const tool of TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
+addCallCommand(program);
+
+program
+  .helpCommand(true)
+  .allowExcessArguments()
+  .action(() => {
+    if (program.args.length > 0)
+      program.error(`Unknown command "${program.args[0]}". \`specwire --help\` lists the commands.`);
+    return process.stdin.isTTY ? program.help() : serve(program);
+  });
+
+// As when the output is piped into `head`.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof SpecwireError)) throw error;
+  console.error(printable(error.message));
+  process.exitCode = 1;
+}

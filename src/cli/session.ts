@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { Library } from "../library/library.ts";
+import { invoke, type Outcome } from "../tools/invoke.ts";
+import type { Tool } from "../tools/tool.ts";
+import { settingsOf } from "./settings.ts";
+import { ProgressBar, printable } from "./terminal.ts";
+
+export type Call = (tool: Tool, args: Record<string, unknown>) => Promise<Outcome>;
+
+/** Gives `work` a way to call tools and print their answers. A failed call makes the exit status 1. */
+export async function withSession(command: Command, work: (call: Call) => Promise<unknown>): Promise<void> {
+  const settings = settingsOf(command);
+  const { json } = command.optsWithGlobals<{ json?: boolean }>();
+  const library = new Library(settings);
+  const { signal } = new AbortController();
+  try {
+    await work(async (tool, args) => {
+      const bar = new ProgressBar();
+      const outcome = await invoke(tool, args, {
+        settings,
+        library,
+        signal,
+        progress: (update) => bar.update(update),
+        oneShot: true,
+      });
+      bar.clear();
+      if (json)
+        console.log(JSON.stringify(outcome.ok ? outcome.data : { error: outcome.text, code: outcome.code }, null, 2));
+      else (outcome.ok ? console.log : console.error)(printable(outcome.text));
+      if (!outcome.ok) process.exitCode = 1;
+      return outcome;
+    });
+  } finally {
+    library.close();
+  }
+}

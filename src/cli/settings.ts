@@ -1,0 +1,57 @@
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import type { Command } from "commander";
+import envPaths from "env-paths";
+import { SpecwireError } from "../model/errors.ts";
+import type { Settings } from "../model/settings.ts";
+
+interface Flags {
+  specs?: string[];
+  cacheDir?: string;
+  pin?: string[];
+  semantic: boolean;
+  modelDir?: string;
+  offline?: boolean;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function addSettingFlags(program: Command): Command {
+  return program
+    .option("--specs <dir>", "a folder of specifications; repeatable (SPECWIRE_SPECS_DIR)", collect)
+    .option("--cache-dir <dir>", "where the index and the model are kept (SPECWIRE_CACHE_DIR)")
+    .option("--pin <list>", "versions to answer from in place of the newest, as in core@5.3,hfp@1.7", collect)
+    .option("--no-semantic", "keyword search only; no model is loaded or fetched")
+    .option("--model-dir <dir>", "a folder with the embedding model (SPECWIRE_MODEL_DIR)")
+    .option("--offline", "never use the network (HF_HUB_OFFLINE)");
+}
+
+export function settingsOf(command: Command, env = process.env): Settings {
+  const flags = command.optsWithGlobals<Flags>();
+  const home = envPaths("specwire", { suffix: "" });
+  const named = flags.specs ?? env.SPECWIRE_SPECS_DIR?.split(delimiter).filter(Boolean) ?? [];
+  const folders = named.length > 0 ? named : ["specs", join(home.data, "specs")];
+  const modelDir = flags.modelDir || env.SPECWIRE_MODEL_DIR;
+  return {
+    folders: folders.map((path) => ({ path: absolute(path), named: named.length > 0 })),
+    cacheDir: absolute(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
+    pins: listOf(flags.pin).map(checkedPin),
+    semantic: flags.semantic,
+    modelDir: modelDir ? absolute(modelDir) : undefined,
+    offline: flags.offline ?? /^(?:1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
+  };
+}
+
+/** An MCP client starts the server without a shell, which would have expanded "~". */
+function absolute(path: string): string {
+  return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
+}
+
+function listOf(values: string[] = []): string[] {
+  return values.flatMap((value) => value.split(/[,;]/).map((item) => item.trim())).filter(Boolean);
+}
+
+function checkedPin(pin: string): string {
+  if (/^[^@]+@[^@]+$/.test(pin)) return pin.replace(/\s*@\s*/, "@");
+  throw new SpecwireError("bad_input", `--pin "${pin}" names no version.`, "Write it as in hfp@1.7.");
+}

@@ -1,0 +1,29 @@
+import type { ProgressUpdate } from "../tools/tool.ts";
+import { percent } from "../tools/wording.ts";
+
+const BAR_WIDTH = 24;
+const LOG_INTERVAL_MS = 5000;
+
+/** File names and documents can hold escape sequences, which a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+}
+
+/** Draws on stderr: in place on a terminal, a line now and then in a log. */
+export class ProgressBar {
+  private drawnAt: number | undefined;
+
+  update({ share, message }: ProgressUpdate): void {
+    const { stderr } = process;
+    if (share === 1 && this.drawnAt === undefined) return;
+    if (!stderr.isTTY && this.drawnAt !== undefined && performance.now() - this.drawnAt < LOG_INTERVAL_MS) return;
+    this.drawnAt = performance.now();
+    const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
+    const line = `[${bar}] ${percent(share)} ${message}`;
+    stderr.write(stderr.isTTY ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
+  }
+
+  clear(): void {
+    if (this.drawnAt !== undefined && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+  }
+}

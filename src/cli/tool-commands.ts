@@ -1,0 +1,83 @@
+import { createInterface } from "node:readline";
+import type { Command } from "commander";
+import { SpecwireError } from "../model/errors.ts";
+import { inputSchemaOf } from "../tools/arguments.ts";
+import { TOOLS } from "../tools/catalog.ts";
+import type { Tool } from "../tools/tool.ts";
+import { type Call, withSession } from "./session.ts";
+
+/** A command made from a tool's declaration: its other arguments become flags, `top_k` as `--top-k`. */
+export function addToolCommand(program: Command, tool: Tool): void {
+  const { name, positional } = tool.command!;
+  const { properties } = inputSchemaOf(tool);
+  const command = program.command(name).summary(tool.title.toLowerCase()).description(tool.description);
+  for (const field of positional) {
+    command.argument(field === positional.at(-1) ? `[${field}...]` : `[${field}]`, properties[field]!.description);
+  }
+  const flagged = Object.keys(properties).filter((field) => !positional.includes(field));
+  for (const field of flagged) {
+    const { type, description = "", enum: choices, default: fallback } = properties[field]!;
+    const value =
+      type === "boolean" ? "[true|false]" : `<${choices?.join("|") ?? (type === "string" ? "text" : "number")}>`;
+    const help = fallback === undefined ? description : `${description} (default: ${fallback})`;
+    command.option(`--${field.replaceAll("_", "-")} ${value}`, help);
+  }
+  command.action(() => {
+    const flags = command.opts();
+    const args = Object.fromEntries([
+      ...flagged.map((field) => [field, flags[field.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())]]),
+      ...positional.map((field, index) => [field, [command.processedArgs[index] ?? []].flat().join(" ") || undefined]),
+    ]);
+    const asksInTurn = positional.join() === "query" && args.query === undefined;
+    return withSession(command, (call) => (asksInTurn ? askInTurn(call, tool, args) : call(tool, args)));
+  });
+}
+
+/** One query a line, until the input ends. */
+async function askInTurn(call: Call, tool: Tool, args: Record<string, unknown>): Promise<void> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "specwire> " });
+  let open = true;
+  lines.on("close", () => {
+    open = false;
+  });
+  const prompt = (): void => void (open && process.stdin.isTTY && lines.prompt());
+  if (process.stdin.isTTY) console.error("Type a question. Leave with Ctrl-D or quit.");
+  prompt();
+  for await (const line of lines) {
+    if (/^(?:quit|exit)$/i.test(line.trim())) break;
+    if (line.trim()) await call(tool, { ...args, query: line }).then(() => console.log());
+    prompt();
+  }
+  lines.close();
+}
+
+export function addCallCommand(program: Command): void {
+  program
+    .command("call")
+    .description("call any tool, as an MCP client would")
+    .argument("<tool>", "the tool's name")
+    .argument("[json]", "its arguments, as a JSON object")
+    .action((name: string, json = "{}", _flags, command: Command) => {
+      const tool = TOOLS.find((known) => known.name === name.toLowerCase().replaceAll("-", "_"));
+      if (!tool)
+        throw new SpecwireError(
+          "not_found",
+          `There is no tool "${name}".`,
+          `Use one of: ${TOOLS.map((known) => known.name).join(", ")}.`,
+        );
+      const args = parseObject(json);
+      return withSession(command, (call) => call(tool, args));
+    });
+}
+
+function parseObject(json: string): Record<string, unknown> {
+  const remedy = `Give one object in single quotes, as in '{"query": "AT+BRSF"}'.`;
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (cause) {
+    throw new SpecwireError("bad_input", `The arguments are not JSON (${(cause as Error).message}).`, remedy);
+  }
+  if (value && typeof value === "object" && !Array.isArray(value)) return value as Record<string, unknown>;
+  throw new SpecwireError("bad_input", "The arguments are not a JSON object.", remedy);
+}

@@ -1,0 +1,30 @@
+export type Level = "shall" | "shall not" | "should" | "should not" | "may";
+
+/** OASIS and the IETF bind with capitals only; Bluetooth, ISO and ETSI with ordinary words. */
+export type KeywordStyle = "capitals" | "lower case";
+
+const KEYWORDS: Record<KeywordStyle, RegExp> = {
+  capitals: /\b(?:(?:MUST|SHALL|SHOULD)(?: NOT)?|(?:NOT )?RECOMMENDED|REQUIRED|MAY|OPTIONAL)\b/g,
+  "lower case": /\b(?:[Ss]hall|SHALL|[Ss]hould|SHOULD|MUST)(?: not| NOT)?\b|\b(?:may|MAY)\b|^May(?= [a-z])/g,
+};
+
+export function keywordStyle(texts: string[]): KeywordStyle {
+  const count = (pattern: RegExp): number => texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
+  return count(/\b(?:MUST|SHALL)\b/g) > count(/\bshall\b/g) ? "capitals" : "lower case";
+}
+
+/** The requirement keywords in a text, as written. A word in quotes is being defined, not used. */
+export function keywordsIn(text: string, style: KeywordStyle): string[] {
+  const uses = [...text.matchAll(KEYWORDS[style])].filter((match) => !/["“‘']/.test(text[match.index - 1] ?? ""));
+  return uses.map(([keyword]) => (style === "capitals" ? keyword : keyword.replace(/^\p{Lu}\p{Ll}/u, lowerCase)));
+}
+
+export function levelOf(keyword: string): Level {
+  const word = keyword.toLowerCase();
+  const level = /must|shall|required/.test(word) ? "shall" : /should|recommended/.test(word) ? "should" : "may";
+  return level !== "may" && word.includes("not") ? `${level} not` : level;
+}
+
+function lowerCase(text: string): string {
+  return text.toLowerCase();
+}

@@ -1,0 +1,78 @@
+/** Brings the keyword index up to date with a list of files, reading several at once. */
+import { readFile, stat } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../model/errors.ts";
+import { sha256 } from "../../system/files.ts";
+import { takeLock } from "../../system/sqlite.ts";
+import { type FoundFile, stampOf } from "../scan.ts";
+import { IndexWriter } from "../store/index-writer.ts";
+import { indexPath, openIndex } from "../store/schema.ts";
+import { type ReadJob, serveJob } from "./jobs.ts";
+import { ReaderThread } from "./reader-thread.ts";
+
+const MAX_FILE_MB = 512;
+/** Each holds a document's pages in memory. */
+const MAX_THREADS = 4;
+const LOCK_POLL_MS = 100;
+
+serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
+  const writer = new IndexWriter(openIndex(indexPath(cacheDir)));
+  // Largest first, so that no thread is left with a long file at the end.
+  const queue: (FoundFile & { hash?: string })[] = files.toSorted((a, b) => b.size - a.size);
+  let documentsAdded = 0;
+
+  /** @returns false if another thread or process is reading the same content */
+  async function indexFile(file: (typeof queue)[number], thread: ReaderThread): Promise<boolean> {
+    const record = (hash: string, failure: string | undefined): true => {
+      writer.recordFile({ path: file.path, stamp: file.stamp, hash, failure: failure ?? null });
+      return true;
+    };
+    if (file.size > MAX_FILE_MB * 2 ** 20) return record("", `It is larger than ${MAX_FILE_MB} MB. Split it.`);
+    if (file.hash && isLocked(file.hash)) return false;
+    let bytes: Buffer;
+    try {
+      bytes = await readFile(file.path);
+      if (stampOf(await stat(file.path)) !== file.stamp) return true; // still being written; the next scan finds it
+    } catch (error) {
+      return record("", `It cannot be opened (${messageOf(error)}). Check its permissions.`);
+    }
+    const hash = sha256(bytes);
+    file.hash = hash;
+    const release = takeLock(cacheDir, hash);
+    if (!release) return false;
+    try {
+      if (writer.hasDocument(hash)) return record(hash, undefined);
+      const known = retryFailed ? undefined : writer.knownFailure(hash);
+      if (known) return record(hash, known);
+      documentsAdded++;
+      return record(hash, await thread.index({ cacheDir, hash, bytes }, (done) => report({ path: file.path, done })));
+    } finally {
+      release();
+    }
+  }
+
+  function isLocked(hash: string): boolean {
+    const release = takeLock(cacheDir, hash);
+    release?.();
+    return !release;
+  }
+
+  async function drainQueue(): Promise<void> {
+    const thread = new ReaderThread();
+    for (let file = queue.shift(); file; file = queue.shift()) {
+      if (await indexFile(file, thread)) {
+        report({ path: file.path, done: 1 });
+        report("stored");
+      } else {
+        queue.push(file);
+        if (queue[0]!.hash) await sleep(LOCK_POLL_MS);
+      }
+    }
+    await thread.stop();
+  }
+
+  await Promise.all(Array.from({ length: Math.min(MAX_THREADS, availableParallelism()) }, drainQueue));
+  writer.forgetFiles(removed);
+  if (documentsAdded > 1) writer.tidy();
+});

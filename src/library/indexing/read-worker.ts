@@ -1,0 +1,37 @@
+import { parentPort } from "node:worker_threads";
+import { readDocument } from "../../documents/read-document.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import { IndexWriter } from "../store/index-writer.ts";
+import { type PreparedDocument, prepareDocument } from "../store/prepare.ts";
+import { indexPath, openIndex } from "../store/schema.ts";
+import { toFailure } from "./jobs.ts";
+import type { ReadReply, ReadRequest } from "./reader-thread.ts";
+
+const PROGRESS_INTERVAL_MS = 100;
+
+const reply = (message: ReadReply): void => parentPort!.postMessage(message);
+let writer: IndexWriter | undefined;
+
+parentPort!.on("message", async ({ cacheDir, hash, bytes }: ReadRequest) => {
+  let prepared: PreparedDocument;
+  let reportedAt = 0;
+  try {
+    const document = await readDocument(bytes, (done, total) => {
+      if (done < total && performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+      reportedAt = performance.now();
+      reply({ kind: "page", done, total });
+    });
+    prepared = prepareDocument(document);
+  } catch (error) {
+    if (!(error instanceof SpecwireError)) throw error;
+    return reply({ kind: "unreadable", reason: error.message });
+  }
+  reply({ kind: "storing" });
+  try {
+    writer ??= new IndexWriter(openIndex(indexPath(cacheDir)));
+    writer.addDocument(hash, prepared);
+    reply({ kind: "stored" });
+  } catch (error) {
+    reply({ kind: "store failed", failure: toFailure(error) });
+  }
+});

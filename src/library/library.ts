@@ -1,0 +1,248 @@
+import { EventEmitter, once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { messageOf, SpecwireError } from "../model/errors.ts";
+import type { Settings } from "../model/settings.ts";
+import { isDamage, removeDatabase } from "../system/sqlite.ts";
+import { ChangeLog } from "./change-log.ts";
+import { type JobProgress, runJob } from "./indexing/jobs.ts";
+import { type Scan, scanFolders } from "./scan.ts";
+import { SemanticIndex } from "./semantic-index.ts";
+import { buildShelf, type FileState, type Shelf } from "./shelf.ts";
+import { IndexReader } from "./store/index-reader.ts";
+import { indexPath } from "./store/schema.ts";
+import { DirectoryWatcher } from "./watcher.ts";
+
+export type Phase = "keywords" | "embeddings";
+
+export interface Progress {
+  phase: Phase;
+  /** From 0 to 1, within the phase. */
+  share: number;
+  message: string;
+}
+
+export interface WaitOptions {
+  /** Give up waiting after this long; the work goes on. */
+  limitMs?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Network file systems send no events, so calls look for themselves this often. */
+const RESCAN_MS = 1000;
+/** Lets a file that is being copied come to rest. */
+const SETTLE_MS = 250;
+const PROGRESS_MS = 250;
+
+/** The user's folders and their index, kept in step in the background. */
+export class Library {
+  readonly semantic: SemanticIndex;
+  readonly changes = new ChangeLog();
+  /** Why indexing stopped, until it is tried again. */
+  failure?: SpecwireError;
+  private readonly closing = new AbortController();
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private watcher?: DirectoryWatcher;
+  private settleTimer?: NodeJS.Timeout;
+  private reader?: IndexReader;
+  private scanned?: { scan: Scan; key: string; at: number };
+  private built?: { shelf: Shelf; key: string; revision: number };
+  private reading?: { files: FileState[]; done: Map<string, number>; since: number };
+  private embedding = false;
+
+  constructor(readonly settings: Settings) {
+    this.semantic = new SemanticIndex(settings, this.closing.signal);
+  }
+
+  /** For a server: index now, and again whenever the folders change. */
+  watch(): void {
+    const update = (): void => this.inBackground(() => this.sync("embeddings"));
+    this.watcher = new DirectoryWatcher(() => {
+      if (this.scanned) this.scanned.at = Number.NEGATIVE_INFINITY;
+      clearTimeout(this.settleTimer);
+      this.settleTimer = setTimeout(update, SETTLE_MS).unref();
+    });
+    this.settleTimer = setTimeout(update, SETTLE_MS).unref();
+  }
+
+  /** What is indexed now, without starting any work. */
+  get shelf(): Shelf {
+    if (!this.scanned || performance.now() - this.scanned.at > RESCAN_MS) this.rescan();
+    const { scan, key } = this.scanned!;
+    const { index } = this;
+    const { revision } = index;
+    if (this.built?.key !== key || this.built.revision !== revision) {
+      this.built = { shelf: buildShelf(index, this.settings.folders, scan), key, revision };
+    }
+    return this.built.shelf;
+  }
+
+  get isBusy(): boolean {
+    return this.reading !== undefined || this.embedding;
+  }
+
+  /** How long the current reading has run. */
+  get readingMs(): number {
+    return this.reading ? performance.now() - this.reading.since : 0;
+  }
+
+  get progress(): Progress | undefined {
+    if (this.reading) {
+      const { files, done } = this.reading;
+      const total = (weigh: (file: FileState) => number): number => files.reduce((sum, file) => sum + weigh(file), 0);
+      const share = total((file) => file.size * (done.get(file.path) ?? 0)) / (total((file) => file.size) || 1);
+      const finished = total((file) => Number(done.get(file.path) === 1));
+      return { phase: "keywords", share, message: `${finished} of ${files.length} files read` };
+    }
+    if (!this.embedding) return undefined;
+    if (this.semantic.obstacle) return { phase: "embeddings", share: 0, message: "fetching the embedding model" };
+    const { embedded, total } = this.semantic.coverage(this.shelf.specs);
+    return {
+      phase: "embeddings",
+      share: embedded / (total || 1),
+      message: `${embedded} of ${total} passages embedded`,
+    };
+  }
+
+  /** Indexes what has changed, and waits until `phase` is finished. */
+  async update(
+    phase: Phase,
+    { limitMs = Number.POSITIVE_INFINITY, signal, onProgress }: WaitOptions = {},
+  ): Promise<Shelf> {
+    // An event for a change that the caller has just made may be next in line.
+    if (this.watcher) await nextTurn();
+    const deadline = performance.now() + limitMs;
+    let reportedAt = Number.NEGATIVE_INFINITY;
+    for (this.sync(phase); this.reading || (phase === "embeddings" && this.embedding); this.sync(phase)) {
+      if (onProgress && performance.now() - reportedAt >= PROGRESS_MS) {
+        reportedAt = performance.now();
+        onProgress(this.progress!);
+      }
+      const left = deadline - performance.now();
+      if (left <= 0) break;
+      const timer = setTimeout(() => this.events.emit("change"), Math.min(left, PROGRESS_MS));
+      await once(this.events, "change", { signal }).finally(() => clearTimeout(timer));
+    }
+    return this.shelf;
+  }
+
+  /** Looks at the folders now, and gives whatever failed another try. */
+  retry(): void {
+    this.failure = undefined;
+    this.semantic.recheck(true);
+    this.rescan();
+    const { pending, files, removed } = this.shelf;
+    const failed = files.filter((file) => file.state === "failed");
+    if (failed.length > 0 && !this.reading) this.startReading([...pending, ...failed], removed, true);
+  }
+
+  /** Runs `work` again on a new index if the cache turns out to be damaged. */
+  async healing<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.discardIndex();
+      return work();
+    }
+  }
+
+  close(): void {
+    this.closing.abort();
+    clearTimeout(this.settleTimer);
+    this.watcher?.watchOnly([]);
+    this.semantic.close();
+    this.closeIndex();
+  }
+
+  private sync(phase: Phase): void {
+    const { pending, removed, specs } = this.shelf;
+    if (this.reading || this.failure) return;
+    // A server goes on to embed whatever this call needs.
+    const embeds = phase === "embeddings" || this.watcher !== undefined;
+    if (pending.length > 0 || removed.length > 0) {
+      this.startReading(pending, removed, false);
+      if (embeds && pending.length > 0) this.semantic.acquireModel().catch((error) => this.stop(error));
+    } else if (phase === "embeddings" && !this.embedding && this.semantic.lacks(specs)) {
+      this.embedding = true;
+      this.follow(this.semantic.embed(specs), () => {
+        this.embedding = false;
+      });
+    }
+  }
+
+  private startReading(files: FileState[], removed: string[], retryFailed: boolean): void {
+    const done = new Map<string, number>();
+    this.reading = { files, done, since: performance.now() };
+    this.changes.record(files, removed);
+    const onProgress = (progress: JobProgress): void => {
+      if (progress === "stored") this.events.emit("change");
+      else done.set(progress.path, progress.done);
+    };
+    const job = { cacheDir: this.settings.cacheDir, files, removed, retryFailed };
+    this.follow(runJob("read-process", job, this.closing.signal, onProgress), () => {
+      this.reading = undefined;
+      if (this.scanned) this.scanned.at = Number.NEGATIVE_INFINITY;
+    });
+  }
+
+  private follow(job: Promise<void>, onEnd: () => void): void {
+    job
+      .catch((error) => this.stop(error))
+      .finally(() => {
+        onEnd();
+        if (this.watcher) this.inBackground(() => this.sync("embeddings"));
+        this.events.emit("change");
+      });
+  }
+
+  private inBackground(work: () => void): void {
+    if (!this.closing.signal.aborted) this.healing(async () => work()).catch((error) => this.stop(error));
+  }
+
+  private stop(error: unknown): void {
+    if (this.closing.signal.aborted) return;
+    if (isDamage(error)) this.discardIndex();
+    else if (error instanceof SpecwireError) this.failure = error;
+    else
+      this.failure = new SpecwireError(
+        "unavailable",
+        `Indexing stopped: ${messageOf(error)}.`,
+        "Call refresh_index to try again.",
+      );
+  }
+
+  private rescan(): void {
+    const scan = scanFolders(this.settings.folders);
+    const key = JSON.stringify([scan.files, scan.problems]);
+    if (key !== this.scanned?.key) this.failure = undefined;
+    this.scanned = { scan, key, at: performance.now() };
+    this.watcher?.watchOnly(scan.directories);
+    if (this.reader?.isCurrent === false) this.closeIndex();
+    this.semantic.recheck(false);
+  }
+
+  private get index(): IndexReader {
+    try {
+      this.reader ??= new IndexReader(indexPath(this.settings.cacheDir));
+      return this.reader;
+    } catch (cause) {
+      if (isDamage(cause)) throw cause;
+      const problem = `The cache in ${this.settings.cacheDir} cannot be opened (${messageOf(cause)}).`;
+      throw new SpecwireError("unavailable", problem, "Give --cache-dir a folder that you can write to.", { cause });
+    }
+  }
+
+  private discardIndex(): void {
+    // Another process may have replaced the damaged file already.
+    const replaced = this.reader?.isCurrent === false;
+    this.closeIndex();
+    if (!replaced) removeDatabase(indexPath(this.settings.cacheDir));
+    this.semantic.discardIfDamaged();
+  }
+
+  private closeIndex(): void {
+    this.reader?.close();
+    [this.reader, this.built] = [undefined, undefined];
+  }
+}

@@ -1,0 +1,68 @@
+/** Finds documents by the names that people give them. */
+import { fingerprint } from "../documents/clean-text.ts";
+import { documentName } from "../model/citation.ts";
+import { SpecwireError } from "../model/errors.ts";
+import type { Shelf, Spec } from "./shelf.ts";
+import { isVersion } from "./versions.ts";
+
+const NAME_AND_VERSION = /^(.+?)(?:\s*@\s*|[\s_]+(?:version\s*)?)(v?\d[\w.-]*|p\d+)$/i;
+const MAX_CANDIDATES = 40;
+
+/** The specs that a name means: a file's name or part of it, a short name, "hfp@1.9", or part of a title. */
+export function specsNamed(specs: Spec[], name: string): Spec[] {
+  const wanted = fold(name).replace(/^["']|["']$/g, "");
+  const loose = fingerprint(wanted);
+  const [, stem = "", version = ""] = NAME_AND_VERSION.exec(wanted) ?? [];
+  const anyFile = (spec: Spec, test: (file: string) => boolean): boolean =>
+    [spec.file, ...spec.copies].map(fold).some(test);
+  const isCalled = ({ identity }: Spec, text: string): boolean =>
+    [identity.shortName, identity.title].some((own) => fingerprint(own) === fingerprint(text));
+  const tests: ((spec: Spec) => boolean)[] = [
+    (spec) => anyFile(spec, (file) => `/${wanted}`.endsWith(`/${file}`) || file.endsWith(`/${wanted}`)),
+    (spec) => version !== "" && isCalled(spec, stem) && isVersion(spec.identity, version),
+    (spec) => anyFile(spec, (file) => file.includes(wanted)) || isCalled(spec, wanted),
+    // "hfp@1.1" must not pass for "HFP 1.10" once the punctuation is gone.
+    (spec) => !wanted.includes("@") && anyFile(spec, (file) => fingerprint(file).includes(loose)),
+    (spec) => fingerprint(spec.identity.title).includes(loose),
+  ];
+  for (const test of loose ? tests : []) {
+    const found = specs.filter(test);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** @throws if a name in the comma-separated list matches nothing */
+export function specsMatching(shelf: Shelf, list: string): Spec[] {
+  const whole = list.includes(",") ? shelf.specs.filter((spec) => fold(spec.file).includes(fold(list))) : [];
+  if (whole.length > 0) return whole;
+  const names = list.split(/[,;\n]/).filter((name) => name.trim());
+  const found = names.flatMap((name) => {
+    const specs = specsNamed(shelf.specs, name);
+    if (specs.length === 0) throw nothingNamed(shelf, name.trim());
+    return specs;
+  });
+  return [...new Set(found)];
+}
+
+export function nothingNamed(shelf: Shelf, name: string): SpecwireError {
+  const file = shelf.files.find((found) => found.state !== "fresh" && fold(found.name).includes(fold(name)));
+  if (file?.failure) return new SpecwireError("unreadable", `${file.name} could not be indexed.`, file.failure);
+  if (file) return new SpecwireError("unavailable", `${file.name} is still being indexed.`, "Try again shortly.");
+  return new SpecwireError(
+    "not_found",
+    `No indexed document matches "${name}".`,
+    `Use one of: ${candidates(shelf.specs)}.`,
+  );
+}
+
+export function candidates(specs: Spec[]): string {
+  const listed = specs.slice(0, MAX_CANDIDATES).map((spec) => `${spec.file} (${documentName(spec.identity)})`);
+  const more = specs.length - listed.length;
+  return listed.join(", ") + (more > 0 ? `, and ${more} more that list_indexed_specs shows` : "");
+}
+
+/** macOS stores accents apart from their letters, and Windows has its own slash. */
+function fold(name: string): string {
+  return name.normalize("NFKC").toLowerCase().replaceAll("\\", "/").trim();
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { familyKey } from "../documents/short-names.ts";
+import { type Citation, cite } from "../model/citation.ts";
+import type { Identity, Located } from "../model/document.ts";
+import type { LibraryFolder } from "../model/settings.ts";
+import type { FoundFile, Scan } from "./scan.ts";
+import type { IndexReader } from "./store/index-reader.ts";
+import type { StoredDocument } from "./store/stored-document.ts";
+
+export interface FileState extends FoundFile {
+  state: "fresh" | "new" | "changed" | "failed";
+  failure?: string;
+}
+
+/** A stored document as this library knows it: by the files that hold it. */
+export class Spec {
+  readonly identity: Identity;
+  /** Shared by the versions of one specification. */
+  readonly family: string;
+  /** Other files with the same content. */
+  readonly copies: string[] = [];
+
+  constructor(
+    readonly stored: StoredDocument,
+    readonly file: string,
+    readonly url: string,
+  ) {
+    this.identity = stored.summary.identity;
+    // Without a version, nothing says that one replaces another.
+    this.family = this.identity.version ? familyKey(this.identity) : stored.hash;
+  }
+
+  cite(section: number, quoted?: Located): Citation {
+    const { identity, file, url } = this;
+    return cite({ identity, file, url, ...this.stored.outline }, section, quoted);
+  }
+}
+
+/** The library at one moment. A changed file's old text is not in it. */
+export interface Shelf {
+  specs: Spec[];
+  files: FileState[];
+  /** New and changed files. */
+  pending: FileState[];
+  /** Paths that the index still lists and that are gone. */
+  removed: string[];
+  problems: string[];
+}
+
+export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: Scan): Shelf {
+  const records = new Map(
+    folders.flatMap(({ path }) => index.filesAt(path, sep)).map((record) => [record.path, record]),
+  );
+  const specs = new Map<StoredDocument, Spec>();
+  const files = scan.files.map((file): FileState => {
+    const record = records.get(file.path);
+    records.delete(file.path);
+    if (record?.stamp !== file.stamp) return { ...file, state: record ? "changed" : "new" };
+    if (record.failure) return { ...file, state: "failed", failure: record.failure };
+    const stored = index.document(record.hash);
+    if (!stored) return { ...file, state: "new" };
+    if (specs.has(stored)) specs.get(stored)!.copies.push(file.name);
+    else specs.set(stored, new Spec(stored, file.name, pathToFileURL(file.path).href));
+    return { ...file, state: "fresh" };
+  });
+  return {
+    specs: [...specs.values()],
+    files,
+    pending: files.filter(({ state }) => state === "new" || state === "changed"),
+    // Another project's library may lie in a hidden folder below this one.
+    removed: [...records.keys()].filter((path) => !existsSync(path)),
+    problems: scan.problems,
+  };
+}

@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import type { Database, Statement } from "../../system/sqlite.ts";
+import type { FileRecord } from "./index-writer.ts";
+import type { Summary } from "./prepare.ts";
+import { openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
+import { StoredDocument } from "./stored-document.ts";
+
+/** A use of a term is row × POSITIONS_PER_ROW + its position among the row's terms. */
+export const POSITIONS_PER_ROW = 1024;
+const MAX_CACHED_USES = 2_000_000;
+
+/** Reads never wait for a writer. What is read is kept, since a document never changes. */
+export class IndexReader {
+  private readonly database: Database;
+  private readonly inode: number;
+  private readonly statements = new Map<string, Statement>();
+  private readonly documents = new Map<string, StoredDocument>();
+  private readonly uses = new Map<string, number[]>();
+  private cachedUses = 0;
+
+  constructor(readonly path: string) {
+    this.database = openIndex(path);
+    this.inode = statSync(path).ino;
+  }
+
+  /** False once the file was deleted or replaced. */
+  get isCurrent(): boolean {
+    return statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode;
+  }
+
+  /** Changes whenever another process writes. */
+  get revision(): number {
+    return this.statement("PRAGMA data_version").get().data_version;
+  }
+
+  /** The records of a file, or of all that is below a folder. */
+  filesAt(path: string, separator: string): FileRecord[] {
+    const prefix = path.endsWith(separator) ? path : path + separator;
+    const below = this.statement("SELECT * FROM files WHERE path = ? OR (path >= ? AND path < ?)");
+    return below.all(path, prefix, `${prefix}\u{10ffff}`);
+  }
+
+  document(hash: string): StoredDocument | undefined {
+    const row = this.statement("SELECT id, summary FROM documents WHERE hash = ?").get(hash);
+    if (!row) return undefined;
+    if (this.documents.get(hash)?.id !== row.id) {
+      this.documents.set(hash, new StoredDocument(this, row.id, hash, JSON.parse(row.summary) as Summary));
+      this.forgetUses();
+    }
+    return this.documents.get(hash);
+  }
+
+  part(document: number, name: string): Uint8Array | string {
+    return this.statement("SELECT content FROM parts WHERE document = ? AND name = ?").get(document, name).content;
+  }
+
+  section(document: number, position: number): string {
+    return this.statement("SELECT content FROM sections WHERE id = ?").get(document * ROWS_PER_DOCUMENT + position)
+      .content;
+  }
+
+  /**
+   * Every use of a term, in ascending order. Ranking is done on these and not by FTS5's bm25(), whose statistics
+   * would include other projects' documents. A term is only ever a bound value, so no query has FTS syntax.
+   */
+  usesOf(term: string): number[] {
+    let uses = this.uses.get(term);
+    if (!uses) {
+      const query = `SELECT json_group_array(doc * ${POSITIONS_PER_ROW} + min(offset, ${POSITIONS_PER_ROW - 1})) AS uses
+        FROM word_uses WHERE term = ?`;
+      uses = JSON.parse(this.statement(query).get(term).uses) as number[];
+      if (this.cachedUses > MAX_CACHED_USES) this.forgetUses();
+      this.uses.set(term, uses);
+      this.cachedUses += uses.length + 20;
+    }
+    return uses;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private forgetUses(): void {
+    this.uses.clear();
+    this.cachedUses = 0;
+  }
+
+  private statement(sql: string): Statement {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
+    return this.statements.get(sql)!;
+  }
+}

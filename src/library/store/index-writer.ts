@@ -1,0 +1,80 @@
+import { type Database, inTransaction } from "../../system/sqlite.ts";
+import type { PreparedDocument } from "./prepare.ts";
+import { FIRST_HEADING_ROW, ROWS_PER_DOCUMENT } from "./schema.ts";
+
+/** Long enough for a file to come back after a move or a change of branch, and for other servers to let go of it. */
+const KEEP_UNUSED_MS = 7 * 24 * 3600 * 1000;
+
+export interface FileRecord {
+  path: string;
+  /** Size and times when it was read. */
+  stamp: string;
+  hash: string;
+  failure: string | null;
+}
+
+/** Each change is one transaction, so a kill leaves a document wholly there or wholly absent. */
+export class IndexWriter {
+  constructor(private readonly database: Database) {}
+
+  hasDocument(hash: string): boolean {
+    return this.database.prepare("SELECT 1 FROM documents WHERE hash = ?").get(hash) !== undefined;
+  }
+
+  knownFailure(hash: string): string | undefined {
+    return this.database.prepare("SELECT failure FROM files WHERE hash = ? AND failure NOT NULL").get(hash)?.failure;
+  }
+
+  addDocument(hash: string, document: PreparedDocument): void {
+    const { database } = this;
+    inTransaction(database, () => {
+      const added = database.prepare("INSERT INTO documents (hash, summary) VALUES (?, ?)");
+      const id = Number(added.run(hash, JSON.stringify(document.summary)).lastInsertRowid);
+      const firstRow = id * ROWS_PER_DOCUMENT;
+
+      const addPart = database.prepare("INSERT INTO parts VALUES (?, ?, ?)");
+      addPart.run(id, "outline", JSON.stringify(document.outline));
+      for (const [name, numbers] of Object.entries({ ...document.layout, vectorKeys: document.vectorKeys })) {
+        addPart.run(id, name, numbers.length > 0 ? new Uint8Array(numbers.buffer) : "");
+      }
+      const addSection = database.prepare("INSERT INTO sections VALUES (?, ?)");
+      for (const [index, section] of document.sections.entries())
+        addSection.run(firstRow + index, JSON.stringify(section));
+      const addWords = database.prepare("INSERT INTO words (rowid, terms) VALUES (CAST(? AS INTEGER), ?)");
+      for (const [index, terms] of document.passageTerms.entries()) addWords.run(firstRow + index, terms);
+      for (const [index, terms] of document.headingTerms.entries())
+        addWords.run(firstRow + FIRST_HEADING_ROW + index, terms);
+    });
+  }
+
+  recordFile({ path, stamp, hash, failure }: FileRecord): void {
+    this.database.prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)").run(path, stamp, hash, failure);
+  }
+
+  /** A document goes only when no file of any project has referred to it for a while. */
+  forgetFiles(paths: string[]): void {
+    const { database } = this;
+    inTransaction(database, () => {
+      database.prepare("DELETE FROM files WHERE path IN (SELECT value FROM json_each(?))").run(JSON.stringify(paths));
+      database
+        .prepare(
+          "UPDATE documents SET unused_since = iif(hash IN (SELECT hash FROM files), NULL, ifnull(unused_since, ?))",
+        )
+        .run(Date.now());
+      const expired = database.prepare("DELETE FROM documents WHERE unused_since < ? RETURNING id");
+      for (const { id } of expired.all(Date.now() - KEEP_UNUSED_MS)) {
+        const rows = [id * ROWS_PER_DOCUMENT, (id + 1) * ROWS_PER_DOCUMENT - 1];
+        database.prepare("DELETE FROM parts WHERE document = ?").run(id);
+        database.prepare("DELETE FROM sections WHERE id BETWEEN ? AND ?").run(...rows);
+        database
+          .prepare("DELETE FROM words WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)")
+          .run(...rows);
+      }
+    });
+  }
+
+  /** Each document adds a segment that every search must visit. This merges some, at a bounded cost. */
+  tidy(): void {
+    this.database.exec("INSERT INTO words (words, rank) VALUES ('merge', -1000)");
+  }
+}

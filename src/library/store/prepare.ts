@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { type KeywordStyle, keywordStyle } from "../../documents/requirements.ts";
+import { type SectionFacts, sectionFacts } from "../../documents/section-facts.ts";
+import type { Block, Heading, Identity, SpecDocument } from "../../model/document.ts";
+import { piecesOf } from "../../model/pieces.ts";
+import { embeddingText, passageText, splitPassages } from "../passages.ts";
+import { termsOf } from "../terms.ts";
+
+export interface Summary {
+  identity: Identity;
+  keywordStyle: KeywordStyle;
+  pageCount: number;
+  sectionCount: number;
+  passageCount: number;
+  termCount: number;
+}
+
+export interface Outline {
+  headings: Heading[];
+  printedPages: Record<number, string>;
+  /** Characters in each section's own text. */
+  sizes: number[];
+}
+
+export interface StoredSection {
+  blocks: Block[];
+  facts: SectionFacts;
+}
+
+/** What ranking needs of every passage and section, as numbers that load without parsing. */
+export interface Layout {
+  passageSection: Int32Array;
+  /** A passage's first piece in its section. */
+  passageStart: Int32Array;
+  /** In terms. */
+  passageLength: Int32Array;
+  /** The first passage at or after each section, and one more entry for the end. */
+  sectionStart: Int32Array;
+  /** The section that follows each section's descendants. */
+  sectionEnd: Int32Array;
+  /** In terms. */
+  headingLength: Int32Array;
+  /** 1 where a section's role is not "body". */
+  sectionAside: Int32Array;
+}
+
+export interface PreparedDocument {
+  summary: Summary;
+  outline: Outline;
+  layout: Layout;
+  sections: StoredSection[];
+  passageTerms: string[];
+  headingTerms: string[];
+  /** The key of each passage's vector; 0 for one that gets none. */
+  vectorKeys: Float64Array;
+}
+
+export function prepareDocument({ identity, pageCount, printedPages, sections }: SpecDocument): PreparedDocument {
+  const pieces = sections.map((section) => piecesOf(section.blocks));
+  const style = keywordStyle(pieces.flat().map((piece) => piece.text));
+  const passages: { section: number; start: number; terms: string; length: number; key: number }[] = [];
+  const sectionStart: number[] = [];
+  sections.forEach((section, index) => {
+    sectionStart.push(passages.length);
+    if (section.role === "contents") return;
+    // A heading with no text of its own can still be the answer to its number or title.
+    const split = pieces[index]!.length > 0 ? splitPassages(pieces[index]!) : [{ from: 0, to: 0 }];
+    for (const passage of split) {
+      const text = passageText(pieces[index]!, passage);
+      const terms = termsOf(text);
+      const key = section.role === "body" && text ? vectorKey(embeddingText(section, text)) : 0;
+      passages.push({ section: index, start: passage.from, terms: terms.join(" "), length: terms.length, key });
+    }
+  });
+  const sectionEnd = Int32Array.from(sections, (_, index) => index + 1);
+  for (let index = sections.length - 1; index >= 0; index--) {
+    const { parent } = sections[index]!;
+    if (parent >= 0) sectionEnd[parent] = Math.max(sectionEnd[parent]!, sectionEnd[index]!);
+  }
+  const headingTerms = sections.map((section) => termsOf(section.title));
+  const termCount = passages.reduce((sum, passage) => sum + passage.length, 0);
+  return {
+    summary: {
+      identity,
+      keywordStyle: style,
+      pageCount,
+      sectionCount: sections.length,
+      passageCount: passages.length,
+      termCount,
+    },
+    outline: {
+      headings: sections.map(({ blocks: _, ...heading }) => heading),
+      printedPages,
+      sizes: pieces.map((own) => own.reduce((sum, piece) => sum + piece.text.length + 1, 0)),
+    },
+    layout: {
+      passageSection: Int32Array.from(passages, (passage) => passage.section),
+      passageStart: Int32Array.from(passages, (passage) => passage.start),
+      passageLength: Int32Array.from(passages, (passage) => passage.length),
+      sectionStart: Int32Array.from([...sectionStart, passages.length]),
+      sectionEnd,
+      headingLength: Int32Array.from(headingTerms, (terms) => terms.length),
+      sectionAside: Int32Array.from(sections, (section) => Number(section.role !== "body")),
+    },
+    sections: sections.map(({ blocks }, index) => ({ blocks, facts: sectionFacts(blocks, pieces[index]!, style) })),
+    passageTerms: passages.map((passage) => passage.terms),
+    headingTerms: headingTerms.map((terms) => terms.join(" ")),
+    vectorKeys: Float64Array.from(passages, (passage) => passage.key),
+  };
+}
+
+/** 52 bits of a digest, which a number holds exactly. Equal texts share a vector, across documents too. */
+function vectorKey(text: string): number {
+  return Number.parseInt(createHash("sha256").update(text).digest("hex").slice(0, 13), 16) || 1;
+}

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { INDEX_FORMAT } from "../../system/build-info.ts";
+import { type Database, openShared } from "../../system/sqlite.ts";
+
+/** A document is keyed by its content and never changes; its id is never used again. */
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, failure TEXT
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS files_by_hash ON files (hash);
+  CREATE TABLE IF NOT EXISTS documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT NOT NULL UNIQUE, unused_since INTEGER, summary TEXT NOT NULL
+  );
+  CREATE TABLE IF NOT EXISTS parts (document INTEGER, name TEXT, content BLOB NOT NULL, PRIMARY KEY (document, name));
+  CREATE TABLE IF NOT EXISTS sections (id INTEGER PRIMARY KEY, content TEXT NOT NULL);
+  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+    terms, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
+  );
+  CREATE VIRTUAL TABLE IF NOT EXISTS word_uses USING fts5vocab(words, 'instance')`;
+
+/**
+ * Row ids in `sections` and `words` are document × ROWS_PER_DOCUMENT + position.
+ * In `words`, a section's heading is at FIRST_HEADING_ROW + position.
+ */
+export const ROWS_PER_DOCUMENT = 2 ** 21;
+export const FIRST_HEADING_ROW = 2 ** 20;
+
+export function indexPath(cacheDir: string): string {
+  return join(cacheDir, `index-${INDEX_FORMAT}.sqlite`);
+}
+
+export function openIndex(path: string): Database {
+  return openShared(path, SCHEMA);
+}

@@ -1,0 +1,72 @@
+import { type Piece, piecesOf } from "../../model/pieces.ts";
+import type { Passage } from "../passages.ts";
+import type { IndexReader } from "./index-reader.ts";
+import type { Layout, Outline, StoredSection, Summary } from "./prepare.ts";
+
+export interface LoadedSection extends StoredSection {
+  pieces: Piece[];
+}
+
+const MAX_CACHED_SECTIONS = 200;
+
+/** A document in the index. Its parts load when first asked for. */
+export class StoredDocument {
+  private loadedLayout?: Layout;
+  private loadedOutline?: Outline;
+  private loadedKeys?: Float64Array;
+  private readonly sections = new Map<number, LoadedSection>();
+
+  constructor(
+    readonly index: IndexReader,
+    readonly id: number,
+    readonly hash: string,
+    readonly summary: Summary,
+  ) {}
+
+  get layout(): Layout {
+    const numbers = (name: keyof Layout): Int32Array => new Int32Array(this.bytes(name));
+    this.loadedLayout ??= {
+      passageSection: numbers("passageSection"),
+      passageStart: numbers("passageStart"),
+      passageLength: numbers("passageLength"),
+      sectionStart: numbers("sectionStart"),
+      sectionEnd: numbers("sectionEnd"),
+      headingLength: numbers("headingLength"),
+      sectionAside: numbers("sectionAside"),
+    };
+    return this.loadedLayout;
+  }
+
+  get outline(): Outline {
+    this.loadedOutline ??= JSON.parse(this.index.part(this.id, "outline") as string) as Outline;
+    return this.loadedOutline;
+  }
+
+  get vectorKeys(): Float64Array {
+    this.loadedKeys ??= new Float64Array(this.bytes("vectorKeys"));
+    return this.loadedKeys;
+  }
+
+  section(position: number): LoadedSection {
+    let section = this.sections.get(position);
+    if (!section) {
+      const stored = JSON.parse(this.index.section(this.id, position)) as StoredSection;
+      section = { ...stored, pieces: piecesOf(stored.blocks) };
+      if (this.sections.size >= MAX_CACHED_SECTIONS) this.sections.delete(this.sections.keys().next().value!);
+      this.sections.set(position, section);
+    }
+    return section;
+  }
+
+  passage(position: number): Passage & { section: number } {
+    const { passageSection, passageStart } = this.layout;
+    const section = passageSection[position]!;
+    const isLast = passageSection[position + 1] !== section;
+    const to = isLast ? this.section(section).pieces.length : passageStart[position + 1]!;
+    return { section, from: passageStart[position]!, to };
+  }
+
+  private bytes(name: string): ArrayBuffer {
+    return new Uint8Array(this.index.part(this.id, name) as Uint8Array).buffer;
+  }
+}

@@ -1,0 +1,50 @@
+import {
+  type CallToolResult,
+  type Tool as ListedTool,
+  McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
+import type { Library } from "../library/library.ts";
+import { VERSION } from "../system/build-info.ts";
+import { inputSchemaOf } from "../tools/arguments.ts";
+import { INSTRUCTIONS, TOOLS } from "../tools/catalog.ts";
+import { invoke } from "../tools/invoke.ts";
+import type { ProgressUpdate, Tool } from "../tools/tool.ts";
+
+/** Handlers are set by hand, so that arguments are checked by `invoke` alone, the same for server and CLI. */
+export function createServer(library: Library): McpServer {
+  const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: INSTRUCTIONS });
+  const { server } = mcp;
+  server.registerCapabilities({ tools: {} });
+  server.setRequestHandler("tools/list", () => ({ tools: TOOLS.map(toListed) }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }): Promise<CallToolResult> => {
+    const tool = TOOLS.find(({ name }) => name === params.name);
+    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
+    const progressToken = params._meta?.progressToken;
+    let reported = -1;
+    const progress = ({ share, message }: ProgressUpdate): void => {
+      // The protocol wants each value above the last.
+      const value = Math.round(share * 1000) / 10;
+      if (progressToken === undefined || value <= reported) return;
+      reported = value;
+      const notification = { progressToken, progress: value, total: 100, message };
+      mcpReq.notify({ method: "notifications/progress", params: notification }).catch(() => {});
+    };
+    const context = { settings: library.settings, library, signal: mcpReq.signal, progress, oneShot: false };
+    const { ok, text } = await invoke(tool, params.arguments ?? {}, context);
+    return { content: [{ type: "text", text }], ...(ok ? {} : { isError: true }) };
+  });
+  return mcp;
+}
+
+function toListed(tool: Tool): ListedTool {
+  const readOnly = { readOnlyHint: true };
+  const writesCache = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: inputSchemaOf(tool) as ListedTool["inputSchema"],
+    annotations: { ...(tool.effect === "read" ? readOnly : writesCache), openWorldHint: false },
+  };
+}

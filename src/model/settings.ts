@@ -1,0 +1,17 @@
+export interface LibraryFolder {
+  path: string;
+  /** Named by the user, so its absence is worth reporting. */
+  named: boolean;
+}
+
+/** What flags and variables decide, with defaults applied and paths absolute. */
+export interface Settings {
+  folders: LibraryFolder[];
+  cacheDir: string;
+  /** As in "hfp@1.7". */
+  pins: string[];
+  semantic: boolean;
+  /** A folder with the embedding model, in place of a download. */
+  modelDir?: string;
+  offline: boolean;
+}

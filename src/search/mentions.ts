@@ -1,0 +1,79 @@
+import type { Spec } from "../library/shelf.ts";
+import { isVersion } from "../library/versions.ts";
+
+/** A specification that a query names, as in "HFP 1.7" or "the Heart Rate Service". */
+export interface Mention {
+  /** All versions of what it names, and their test suites. */
+  specs: Spec[];
+  /** The name as typed. */
+  name: string;
+  /** Versions that follow the name, whether the library has them or not. */
+  versions: string[];
+  /** Name and versions as typed. */
+  text: string;
+}
+
+/** Short names that are also words count only in capitals. */
+const ORDINARY_WORDS = /^(?:cap|did|dun|gap|gas|has|hap|map|pan|pass|rap|sap|tip|bass|bas?t|lap|tap|pop|dip|ups)$/;
+const VERSION = String.raw`(?:\d{4}-\d\d-\d\d|\d+(?:\.\d+){0,2}|p\d+)(?!\w|\.\d)`;
+const FIRST_VERSION = String.raw`(?:[\s_]*(?:spec(?:ification)?\s+)?(?:@|version\s*|rev(?:ision|\.)?\s*|v)?|\.(?=p))${VERSION}`;
+const MORE_VERSIONS = String.raw`(?:\s*(?:,|/|and|or|vs\.?|versus|to)\s*v?${VERSION})*`;
+
+const patterns = new WeakMap<Spec["stored"], RegExp>();
+
+export function findMentions(query: string, specs: Spec[]): Mention[] {
+  const mentions = new Map<number, Mention>();
+  for (const spec of specs) {
+    for (const match of query.matchAll(patternOf(spec))) {
+      const [text, name = "", versionText = ""] = match;
+      if (ORDINARY_WORDS.test(name)) continue;
+      const other = mentions.get(match.index);
+      if (other?.name === name) other.specs.push(spec);
+      else if (!other || other.name.length < name.length) {
+        mentions.set(match.index, {
+          specs: [spec],
+          name,
+          text,
+          versions: versionText.match(new RegExp(VERSION, "gi")) ?? [],
+        });
+      }
+    }
+  }
+  return [...mentions.values()].map(withoutOtherNumbers);
+}
+
+/** In "HFP 4.2.1" and "HFP 16 kHz" the number is no version. */
+function withoutOtherNumbers(mention: Mention): Mention {
+  const declared = /(?:@|v|version|rev\S*)\s*[\dp]/i.test(mention.text.slice(mention.name.length));
+  const versions = mention.versions.filter((version) =>
+    mention.specs.some(({ identity }) => {
+      const step = Math.abs(Number.parseInt(identity.version, 10) - Number.parseInt(version, 10));
+      const alike =
+        /^\d+\.\d+$/.test(version) && identity.version.includes(".") && step <= (identity.version < "4" ? 0 : 2);
+      return (
+        declared || alike || (isVersion(identity, version) && (/\D/.test(version) || identity.version === version))
+      );
+    }),
+  );
+  return versions.length > 0 ? { ...mention, versions } : { ...mention, versions, text: mention.name };
+}
+
+function patternOf({ stored, identity }: Spec): RegExp {
+  let pattern = patterns.get(stored);
+  if (!pattern) {
+    const short = identity.shortName.replace(/\.(?:TS|ICS|IXIT)$/, "");
+    const title = identity.title.replace(/^Bluetooth | \(.*| (?:Protocol )?Specification$/g, "");
+    // People say "CSC" for CSCS, and "Hands-Free 1.7" for the profile.
+    const names = [title, identity.shortName, short, short.replace(/(?<=^[A-Z]{3})S$/, "")].map(spelledAnyWay);
+    const bareTitle = spelledAnyWay(title.replace(/ (?:Profile|Service)$/, ""));
+    const any = [...new Set(names)].sort((a, b) => b.length - a.length).join("|");
+    const name = String.raw`(?:${any})(?=_?v\d|\d\.|[^\w/-]|$)|${bareTitle}(?=\s+v?\d+\.\d)`;
+    pattern = new RegExp(String.raw`(?<![\w/+-])(${name})((?:${FIRST_VERSION}${MORE_VERSIONS})?)`, "gi");
+    patterns.set(stored, pattern);
+  }
+  return pattern;
+}
+
+function spelledAnyWay(name: string): string {
+  return name.match(/[\p{L}\p{N}]+/gu)?.join(String.raw`[\s/._-]{0,3}`) ?? "(?!)";
+}

@@ -1,0 +1,107 @@
+import { cleanLine } from "../documents/clean-text.ts";
+import { type SectionName, sectionNamesIn } from "../documents/section-names.ts";
+import type { Spec } from "../library/shelf.ts";
+import { hexTerm, stem, type Token, tokensOf } from "../library/terms.ts";
+import type { Mention } from "./mentions.ts";
+
+export interface QueryTerm {
+  /** Spellings that count as this term. */
+  spellings: string[];
+  weight: number;
+  /** As typed, if it names one exact thing. */
+  exact?: string;
+}
+
+/** One of the parts that ";" separates. */
+export interface QueryPart {
+  /** What the embedding model reads. */
+  text: string;
+  terms: QueryTerm[];
+  /** Terms that stand next to each other in the query. */
+  pairs: [QueryTerm, QueryTerm][];
+  /** Nothing but values, commands or identifiers: passages without them are no answer. */
+  onlyExact: boolean;
+  sections: SectionName[];
+  /** The documents that it names, or else that the other parts do. */
+  named: Set<Spec>;
+}
+
+export const MAX_QUERY_LENGTH = 4000;
+const MAX_PARTS = 8;
+const MAX_TERMS = 64;
+/** A document's name mostly says where to look, not what for. */
+const NAME_WEIGHT = 0.3;
+const CONTEXT_WEIGHT = 0.2;
+const IDENTIFIER_WORD_WEIGHT = 0.6;
+
+export function parseQuery(query: string, mentions: Mention[]): QueryPart[] {
+  const texts = query
+    .split(";")
+    .map(cleanLine)
+    .filter((text) => /[\p{L}\p{N}]/u.test(text));
+  const merged = [...texts.slice(0, MAX_PARTS - 1), texts.slice(MAX_PARTS - 1).join(" ")].filter(Boolean);
+  const parts = merged.map((text) => parsePart(text, mentions));
+  // "IV update; maximum": a later part leans on the subject of the first.
+  for (const part of parts.slice(1).filter(({ onlyExact, terms }) => !onlyExact && terms.length > 0)) {
+    const known = new Set(part.terms.flatMap((term) => term.spellings));
+    const context = parts[0]!.terms.filter((term) => !known.has(term.spellings[0]!));
+    part.terms.push(...context.map(({ spellings, weight }) => ({ spellings, weight: weight * CONTEXT_WEIGHT })));
+  }
+  return parts;
+}
+
+function parsePart(source: string, allMentions: Mention[]): QueryPart {
+  const mentions = allMentions.filter((mention) =>
+    new RegExp(`(?<!\\w)${mention.text.replace(/\W/g, ".")}`).test(source),
+  );
+  const withNames = mentions.reduce((rest, { text, name }) => rest.replace(text, name), source);
+  let rest = mentions.reduce((text, { name }) => text.replace(name, " "), withNames);
+  // "7.5" among other words is a quantity; alone, or in three parts, it is a section.
+  const sections = sectionNamesIn(rest).filter(
+    (name) => name.explicit || name.number.split(".").length > 2 || tokensOf(rest).length === 1,
+  );
+  for (const { text, number } of sections) rest = rest.replace(text, ` ${number} `);
+
+  const tokens = tokensOf(rest).slice(0, MAX_TERMS);
+  const terms = new Map<string, QueryTerm>();
+  const add = (spellings: string[], weight: number, exact?: string): QueryTerm => {
+    const term = terms.get(spellings[0]!) ?? { spellings, weight, exact };
+    term.weight = Math.max(term.weight, weight);
+    terms.set(spellings[0]!, term);
+    return term;
+  };
+  const sequence = tokens.flatMap((token, index) => {
+    const value = bareHex(token);
+    if (value) return add([value, ...token.words], 1, /\d.*[a-f]|[a-f].*\d/i.test(token.text) ? token.text : undefined);
+    const whole = token.exact ? [add([token.exact], 1, token.text)] : [];
+    const next = tokens[index + 1];
+    // "op code" is "opcode" in another document, and "play status" is "PlayStatus".
+    if (isWord(token) && next && isWord(next)) add([stem(token.text + next.text)], 0.5);
+    const words = token.words.map((word) => add([word], token.exact ? IDENTIFIER_WORD_WEIGHT : 1));
+    return words.length > 0 ? words : whole;
+  });
+  const nameWeight = sequence.length > 0 ? NAME_WEIGHT : 1;
+  for (const word of mentions.flatMap(({ name }) => tokensOf(name).flatMap((token) => token.words)))
+    add([word], nameWeight);
+
+  const meaningful = tokens.filter((token) => token.exact || token.words.length > 0);
+  return {
+    text: withNames,
+    terms: [...terms.values()],
+    pairs: sequence.slice(1).map((term, index) => [sequence[index]!, term]),
+    onlyExact:
+      meaningful.length > 0 && meaningful.every((token) => token.exact || terms.get(bareHex(token) ?? "")?.exact),
+    sections,
+    named: new Set((mentions.length > 0 ? mentions : allMentions).flatMap((mention) => mention.specs)),
+  };
+}
+
+/** "180d" and "2902" are UUIDs without their "0x"; "face" and "180" are not. */
+function bareHex({ text }: Token): string | undefined {
+  const digits = /^(?:[\da-f]{4}|[\da-f]{8}|[\da-f]{32})(?=h?$)|^\d[a-f]$/i.exec(text)?.[0];
+  return digits && /\d/.test(digits) ? hexTerm(digits) : undefined;
+}
+
+function isWord({ text, exact, words }: Token): boolean {
+  return !exact && words.length > 0 && /^\p{L}+$/u.test(text);
+}

@@ -1,0 +1,82 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import type * as Sqlite from "@photostructure/sqlite";
+
+export type Database = Sqlite.DatabaseSyncInstance;
+export type Statement = Sqlite.StatementSyncInstance;
+
+/** Longer than any one transaction, so that a writer waits its turn and does not fail. */
+const BUSY_TIMEOUT_MS = 120_000;
+const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+function connect(path: string, timeout: number): Database {
+  // Loaded on first use, so that the handshake and tools without a library do not wait for it.
+  const { DatabaseSync } = createRequire(import.meta.url)("@photostructure/sqlite") as typeof Sqlite;
+  mkdirSync(dirname(path), { recursive: true });
+  return new DatabaseSync(path, { timeout });
+}
+
+/** Opens a database that several processes share, creating it if need be. */
+export function openShared(path: string, schema: string): Database {
+  const database = connect(path, BUSY_TIMEOUT_MS);
+  try {
+    if (database.prepare("PRAGMA user_version").get().user_version === 0) {
+      // Two processes that switch a new file to WAL at once get SQLITE_BUSY, whatever their timeout.
+      const release = takeLock(dirname(path), basename(path), BUSY_TIMEOUT_MS);
+      try {
+        database.exec(`PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ${schema}; PRAGMA user_version = 1; COMMIT`);
+      } finally {
+        release?.();
+      }
+    }
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function removeDatabase(path: string): void {
+  for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+}
+
+export function inTransaction<T>(database: Database, work: () => T): T {
+  database.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    database.exec("COMMIT");
+    return result;
+  } finally {
+    if (database.isTransaction) database.exec("ROLLBACK");
+  }
+}
+
+/**
+ * A lock among processes that the system frees when its holder dies, however it dies.
+ * @returns the function that frees it, or nothing if another holds it
+ */
+export function takeLock(cacheDir: string, name: string, timeoutMs = 0): (() => void) | undefined {
+  const path = join(cacheDir, "locks", name);
+  const database = connect(path, timeoutMs);
+  try {
+    database.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
+    return () => database.close();
+  } catch (error) {
+    database.close();
+    if (errorCode(error) === SQLITE_BUSY) return undefined;
+    if (!isDamage(error)) throw error;
+    rmSync(path, { force: true });
+    return takeLock(cacheDir, name, timeoutMs);
+  }
+}
+
+export function isDamage(error: unknown): boolean {
+  return errorCode(error) === SQLITE_CORRUPT || errorCode(error) === SQLITE_NOTADB;
+}
+
+function errorCode(error: unknown): number {
+  return ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+}

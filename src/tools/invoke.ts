@@ -1,0 +1,23 @@
+import { messageOf, SpecwireError } from "../model/errors.ts";
+import { parseArguments } from "./arguments.ts";
+import type { Context, Tool } from "./tool.ts";
+
+export type Outcome = { ok: true; text: string; data: unknown } | { ok: false; text: string; code: string };
+
+/** Every call from either front end comes through here. It does not throw. */
+export async function invoke(tool: Tool, given: Record<string, unknown>, context: Context): Promise<Outcome> {
+  try {
+    const args = parseArguments(tool, given);
+    const data = await context.library.healing(() => tool.run(args, context));
+    return { ok: true, text: tool.render(data), data };
+  } catch (error) {
+    if (error instanceof SpecwireError) return { ok: false, text: error.message, code: error.code };
+    if (context.signal.aborted) return { ok: false, text: "Cancelled.", code: "cancelled" };
+    console.error(error);
+    return {
+      ok: false,
+      text: `${tool.name} failed: ${messageOf(error)}. This is a defect; stderr has the trace.`,
+      code: "defect",
+    };
+  }
+}

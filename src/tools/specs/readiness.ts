@@ -1,0 +1,71 @@
+import type { Library, Phase } from "../../library/library.ts";
+import type { Shelf } from "../../library/shelf.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import type { Context } from "../tool.ts";
+import { count } from "../wording.ts";
+
+/** A few new files are read within this time, and are worth waiting for. A whole library is not. */
+const BRIEF_READING_MS = 1500;
+/** With nothing indexed yet there is no quick answer to give. */
+const FIRST_DOCUMENT_MS = 10_000;
+/** Reading takes about this share of a whole run. */
+const KEYWORD_SHARE = 0.15;
+
+/** Waits for indexing, and reports its progress on one scale. */
+export function updateLibrary(context: Context, phase: Phase, limitMs?: number): Promise<Shelf> {
+  const keywordShare = phase === "keywords" ? 1 : KEYWORD_SHARE;
+  return context.library.update(phase, {
+    limitMs,
+    signal: context.signal,
+    onProgress: ({ phase: current, share, message }) => {
+      const overall = current === "keywords" ? keywordShare * share : keywordShare + (1 - keywordShare) * share;
+      context.progress({ share: overall, message });
+    },
+  });
+}
+
+/** The library to answer from. A command indexes first; a server answers from what is there. */
+export async function currentShelf(context: Context, phase: Phase = "keywords"): Promise<Shelf> {
+  const { library } = context;
+  if (context.oneShot) return updateLibrary(context, phase);
+  let shelf = await library.update("keywords", {
+    limitMs: BRIEF_READING_MS - library.readingMs,
+    signal: context.signal,
+  });
+  while (shelf.specs.length === 0 && library.readingMs > 0 && library.readingMs < FIRST_DOCUMENT_MS) {
+    shelf = await library.update("keywords", { limitMs: 100, signal: context.signal });
+  }
+  return shelf;
+}
+
+export function emptyLibrary(library: Library, shelf: Shelf): SpecwireError {
+  if (library.failure) return library.failure;
+  if (shelf.pending.length > 0) {
+    return new SpecwireError(
+      "unavailable",
+      `Indexing is under way: ${library.progress?.message}.`,
+      "Try again shortly.",
+    );
+  }
+  const failed = shelf.files.filter((file) => file.failure).map((file) => `${file.name}: ${file.failure}`);
+  if (failed.length > 0)
+    return new SpecwireError("unreadable", "No file could be indexed.", failed.slice(0, 5).join(" "));
+  const folders = library.settings.folders.map((folder) => folder.path).join(" or ");
+  const problem = [...shelf.problems, "The library is empty."].join(" ");
+  return new SpecwireError(
+    "not_found",
+    problem,
+    `Put specification PDFs in ${folders}, or name a folder with --specs.`,
+  );
+}
+
+/** What an answer from this shelf may be missing. */
+export function incompleteNotes(library: Library, { files, pending }: Shelf): string[] {
+  const failed = files.filter((file) => file.state === "failed").length;
+  const indexed = `${files.length - pending.length - failed} of ${count(files.length, "file")} are indexed`;
+  return [
+    pending.length > 0 &&
+      (library.failure ? `${indexed}. ${library.failure.message}` : `Still indexing: ${indexed} so far.`),
+    failed > 0 && `${count(failed, "file")} could not be indexed; check_index_status says why.`,
+  ].filter((note) => note !== false);
+}

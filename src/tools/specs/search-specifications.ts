@@ -1,0 +1,126 @@
+import * as z from "zod";
+import { cleanLine } from "../../documents/clean-text.ts";
+import type { SemanticIndex } from "../../library/semantic-index.ts";
+import type { Shelf, Spec } from "../../library/shelf.ts";
+import { documentName } from "../../model/citation.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import { type Evidence, pack } from "../../search/pack.ts";
+import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
+import { chooseScope, type Scope } from "../../search/scope.ts";
+import { MODES, type Mode, search } from "../../search/search.ts";
+import { defineTool } from "../tool.ts";
+import { count, percent, someOf } from "../wording.ts";
+import { currentShelf, emptyLibrary, incompleteNotes } from "./readiness.ts";
+import { renderResult, type SearchResult, toResult } from "./search-results.ts";
+
+const CHARS_PER_RESULT = 2000;
+const MAX_CHARS = 24_000;
+const SEPARATOR = "\n\n";
+
+export interface SearchAnswer {
+  /** The mode that ran, which is `bm25` when `hybrid` has no model. */
+  mode: Mode;
+  notes: string[];
+  results: SearchResult[];
+}
+
+export const searchSpecifications = defineTool({
+  name: "search_specifications",
+  title: "Search the specifications",
+  description:
+    "Finds the passages of the user's specifications that decide a question, quoted with document, version, section " +
+    "and page. Name the specification if you know it (HFP, or HFP 1.7 for an older version). Values, commands, " +
+    "identifiers and section numbers are matched exactly.",
+  effect: "read",
+  input: z.object({
+    query: z.string().trim().min(1).max(MAX_QUERY_LENGTH).describe("A question or keywords; separate its parts with ;"),
+    mode: z.enum(MODES).default("hybrid").describe("bm25 matches words, semantic meaning, hybrid both"),
+    top_k: z.int().min(1).max(100).default(3).describe("Number of main results"),
+    filter_pdfs: z.string().max(2000).optional().describe("Comma-separated parts of file names, or hfp@1.7"),
+    max_chars: z.int().min(500).optional().describe("Size of the answer: 2000 × top_k by default, at most 24000"),
+  }),
+  command: { name: "search", positional: ["query"] },
+  examples: [{ query: "what happens when the lamp overheats" }, { query: "0x81", mode: "bm25", top_k: 1 }],
+
+  async run({ query: typed, mode, top_k, filter_pdfs, max_chars }, context): Promise<SearchAnswer> {
+    const { library } = context;
+    const shelf = await currentShelf(context, mode === "bm25" ? "keywords" : "embeddings");
+    if (shelf.specs.length === 0) throw emptyLibrary(library, shelf);
+    const query = cleanLine(typed);
+    const scope = chooseScope(shelf, query, filter_pdfs, context.settings.pins);
+    const parts = parseQuery(query, scope.mentions);
+    const { hits, unknown } = await search(scope.specs, parts, mode, library.semantic, Math.max(100, 10 * top_k));
+
+    const notes = [
+      ...semanticNotes(library.semantic, scope.specs, mode),
+      ...incompleteNotes(library, shelf),
+      ...(unknown.length > 0
+        ? [
+            `Not in the documents searched: ${someOf(
+              unknown.map((text) => text.slice(0, 60)),
+              3,
+            )}.`,
+          ]
+        : []),
+    ];
+    const maxChars = Math.min(MAX_CHARS, max_chars ?? CHARS_PER_RESULT * top_k);
+    const terms = new Set(parts.flatMap((part) => part.terms.flatMap((term) => term.spellings)));
+    const sizeOf = (evidence: Evidence): number => renderResult(toResult(evidence), top_k).length + SEPARATOR.length;
+    // The notes depend on what is shown, and take room from it.
+    for (let reserve = 0; ; ) {
+      const evidence = pack(hits, { topK: top_k, budget: maxChars - reserve, sizeOf, terms });
+      const wanted = Math.min(top_k, new Set(hits.map((hit) => `${hit.spec.file} ${hit.section}`)).size);
+      const leftOut = wanted - evidence.filter((shown) => shown.main).length;
+      const answer: SearchAnswer = {
+        mode: mode === "hybrid" && library.semantic.obstacle ? "bm25" : mode,
+        notes: [
+          ...notes,
+          ...versionNotes(shelf, scope, evidence),
+          ...(leftOut > 0 ? [`${count(leftOut, "result")} did not fit; raise max_chars.`] : []),
+          ...(hits.length === 0
+            ? [`Nothing matches in ${count(scope.specs.length, "document")}. Try other words.`]
+            : []),
+        ],
+        results: evidence.map(toResult),
+      };
+      if (evidence.length === 0 || renderAnswer(answer).length <= maxChars) return answer;
+      reserve = Math.max(reserve + 1, renderAnswer({ ...answer, results: [] }).length);
+    }
+  },
+  render: renderAnswer,
+});
+
+function renderAnswer({ notes, results }: SearchAnswer): string {
+  const shown = results.map((result, index) => renderResult(result, index + 1));
+  return [notes.map((note) => `Note: ${note}`).join("\n"), ...shown].filter(Boolean).join(SEPARATOR);
+}
+
+/** @throws for `semantic`, if there is nothing to search by meaning */
+function semanticNotes(semantic: SemanticIndex, specs: Spec[], mode: Mode): string[] {
+  if (mode === "bm25") return [];
+  const { obstacle } = semantic;
+  if (obstacle && mode === "semantic")
+    throw new SpecwireError("unavailable", obstacle.message, "Mode bm25 needs no model.");
+  if (obstacle) return ["Answered by keyword search only, without the embedding model; check_index_status says why."];
+  const { embedded, total } = semantic.coverage(specs);
+  return embedded < total
+    ? [`Still indexing: ${percent(embedded / total)} of the passages are embedded for semantic search.`]
+    : [];
+}
+
+function versionNotes(shelf: Shelf, scope: Scope, evidence: Evidence[]): string[] {
+  const shown = new Map(evidence.map(({ spec }) => [spec.family, spec]));
+  return [...shown].flatMap(([family, spec]) => {
+    const searched = scope.specs.filter((other) => other.family === family).map((other) => other.identity.version);
+    const versions = shelf.specs.filter((other) => other.family === family).map((other) => other.identity.version);
+    const others = [...new Set(versions)].filter((version) => !searched.includes(version));
+    const absent = scope.absent.get(family);
+    const name = documentName({ ...spec.identity, version: [...new Set(searched)].join(", ") });
+    return [
+      ...(absent ? [`${absent} is not among the documents searched; this is from ${name}.`] : []),
+      ...(others.length > 0
+        ? [`Searched ${name}. Other versions exist (${others.join(", ")}): name one in the query.`]
+        : []),
+    ];
+  });
+}
