@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import { VERSION } from "../system/build-info.ts";
-import { TOOLS } from "../tools/catalog.ts";
+import { ALL_TOOLS } from "../tools/catalog.ts";
 import { type IndexStatus, refreshIndex } from "../tools/specs/index-status.ts";
 import { withSession } from "./session.ts";
 import { addSettingFlags, settingsOf } from "./settings.ts";
@@ -31,13 +31,13 @@ program
   .description("index the library and embed it; the exit status is 1 if a file failed")
   .action((_flags, command: Command) =>
     withSession(command, async (call) => {
-      const outcome = await call(refreshIndex, {});
+      const outcome = await call(refreshIndex.name, {});
       const status = outcome.ok ? (outcome.data as IndexStatus) : undefined;
       if (status && status.failed.length + status.problems.length > 0) process.exitCode = 1;
     }),
   );
 
-for (const tool of TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
+for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
 addCallCommand(program);
 
 program

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { Library } from "../library/library.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
-import type { Tool } from "../tools/tool.ts";
 import { settingsOf } from "./settings.ts";
 import { ProgressBar, printable } from "./terminal.ts";
 
-export type Call = (tool: Tool, args: Record<string, unknown>) => Promise<Outcome>;
+export type Call = (tool: string, args: Record<string, unknown>) => Promise<Outcome>;
 
 /** Gives `work` a way to call tools and print their answers. A failed call makes the exit status 1. */
 export async function withSession(command: Command, work: (call: Call) => Promise<unknown>): Promise<void> {

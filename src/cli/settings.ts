@@ -4,10 +4,12 @@ import type { Command } from "commander";
 import envPaths from "env-paths";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
+import { toolsetsNamed } from "../tools/catalog.ts";
 
 interface Flags {
   specs?: string[];
   cacheDir?: string;
+  toolsets?: string[];
   pin?: string[];
   semantic: boolean;
   modelDir?: string;
@@ -20,6 +22,7 @@ export function addSettingFlags(program: Command): Command {
   return program
     .option("--specs <dir>", "a folder of specifications; repeatable (SPECWIRE_SPECS_DIR)", collect)
     .option("--cache-dir <dir>", "where the index and the model are kept (SPECWIRE_CACHE_DIR)")
+    .option("--toolsets <list>", "which tools to offer: names, all, or +name to add (SPECWIRE_TOOLSETS)", collect)
     .option("--pin <list>", "versions to answer from in place of the newest, as in core@5.3,hfp@1.7", collect)
     .option("--no-semantic", "keyword search only; no model is loaded or fetched")
     .option("--model-dir <dir>", "a folder with the embedding model (SPECWIRE_MODEL_DIR)")
@@ -35,6 +38,7 @@ export function settingsOf(command: Command, env = process.env): Settings {
   return {
     folders: folders.map((path) => ({ path: absolute(path), named: named.length > 0 })),
     cacheDir: absolute(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
+    toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""])),
     pins: listOf(flags.pin).map(checkedPin),
     semantic: flags.semantic,
     modelDir: modelDir ? absolute(modelDir) : undefined,

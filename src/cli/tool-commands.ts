@@ -2,7 +2,6 @@ import { createInterface } from "node:readline";
 import type { Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
-import { TOOLS } from "../tools/catalog.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type Call, withSession } from "./session.ts";
 
@@ -29,12 +28,12 @@ export function addToolCommand(program: Command, tool: Tool): void {
       ...positional.map((field, index) => [field, [command.processedArgs[index] ?? []].flat().join(" ") || undefined]),
     ]);
     const asksInTurn = positional.join() === "query" && args.query === undefined;
-    return withSession(command, (call) => (asksInTurn ? askInTurn(call, tool, args) : call(tool, args)));
+    return withSession(command, (call) => (asksInTurn ? askInTurn(call, tool.name, args) : call(tool.name, args)));
   });
 }
 
 /** One query a line, until the input ends. */
-async function askInTurn(call: Call, tool: Tool, args: Record<string, unknown>): Promise<void> {
+async function askInTurn(call: Call, tool: string, args: Record<string, unknown>): Promise<void> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "specwire> " });
   let open = true;
   lines.on("close", () => {
@@ -58,13 +57,7 @@ export function addCallCommand(program: Command): void {
     .argument("<tool>", "the tool's name")
     .argument("[json]", "its arguments, as a JSON object")
     .action((name: string, json = "{}", _flags, command: Command) => {
-      const tool = TOOLS.find((known) => known.name === name.toLowerCase().replaceAll("-", "_"));
-      if (!tool)
-        throw new SpecwireError(
-          "not_found",
-          `There is no tool "${name}".`,
-          `Use one of: ${TOOLS.map((known) => known.name).join(", ")}.`,
-        );
+      const tool = name.toLowerCase().replaceAll("-", "_");
       const args = parseObject(json);
       return withSession(command, (call) => call(tool, args));
     });

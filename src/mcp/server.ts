@@ -1,26 +1,19 @@
-import {
-  type CallToolResult,
-  type Tool as ListedTool,
-  McpServer,
-  ProtocolError,
-  ProtocolErrorCode,
-} from "@modelcontextprotocol/server";
+import { type CallToolResult, type Tool as ListedTool, McpServer } from "@modelcontextprotocol/server";
 import type { Library } from "../library/library.ts";
 import { VERSION } from "../system/build-info.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
-import { INSTRUCTIONS, TOOLS } from "../tools/catalog.ts";
+import { enabledTools, instructionsFor } from "../tools/catalog.ts";
 import { invoke } from "../tools/invoke.ts";
 import type { ProgressUpdate, Tool } from "../tools/tool.ts";
 
 /** Handlers are set by hand, so that arguments are checked by `invoke` alone, the same for server and CLI. */
 export function createServer(library: Library): McpServer {
-  const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: INSTRUCTIONS });
+  const { settings } = library;
+  const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: instructionsFor(settings) });
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
-  server.setRequestHandler("tools/list", () => ({ tools: TOOLS.map(toListed) }));
+  server.setRequestHandler("tools/list", () => ({ tools: enabledTools(settings).map(toListed) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }): Promise<CallToolResult> => {
-    const tool = TOOLS.find(({ name }) => name === params.name);
-    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
     const progressToken = params._meta?.progressToken;
     let reported = -1;
     const progress = ({ share, message }: ProgressUpdate): void => {
@@ -31,8 +24,8 @@ export function createServer(library: Library): McpServer {
       const notification = { progressToken, progress: value, total: 100, message };
       mcpReq.notify({ method: "notifications/progress", params: notification }).catch(() => {});
     };
-    const context = { settings: library.settings, library, signal: mcpReq.signal, progress, oneShot: false };
-    const { ok, text } = await invoke(tool, params.arguments ?? {}, context);
+    const context = { settings, library, signal: mcpReq.signal, progress, oneShot: false };
+    const { ok, text } = await invoke(params.name, params.arguments ?? {}, context);
     return { content: [{ type: "text", text }], ...(ok ? {} : { isError: true }) };
   });
   return mcp;

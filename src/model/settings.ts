@@ -8,6 +8,7 @@ export interface LibraryFolder {
 export interface Settings {
   folders: LibraryFolder[];
   cacheDir: string;
+  toolsets: string[];
   /** As in "hfp@1.7". */
   pins: string[];
   semantic: boolean;

@@ -1,12 +1,14 @@
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import { parseArguments } from "./arguments.ts";
-import type { Context, Tool } from "./tool.ts";
+import { findTool } from "./catalog.ts";
+import type { Context } from "./tool.ts";
 
 export type Outcome = { ok: true; text: string; data: unknown } | { ok: false; text: string; code: string };
 
 /** Every call from either front end comes through here. It does not throw. */
-export async function invoke(tool: Tool, given: Record<string, unknown>, context: Context): Promise<Outcome> {
+export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
   try {
+    const tool = findTool(name, context.settings);
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
     return { ok: true, text: tool.render(data), data };
@@ -16,7 +18,7 @@ export async function invoke(tool: Tool, given: Record<string, unknown>, context
     console.error(error);
     return {
       ok: false,
-      text: `${tool.name} failed: ${messageOf(error)}. This is a defect; stderr has the trace.`,
+      text: `${name} failed: ${messageOf(error)}. This is a defect; stderr has the trace.`,
       code: "defect",
     };
   }

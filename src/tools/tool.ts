@@ -33,6 +33,14 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   render(data: Data): string;
 }
 
+export interface Toolset {
+  name: string;
+  byDefault: boolean;
+  tools: Tool[];
+  /** For the agent, while the toolset is on. */
+  instructions: string;
+}
+
 export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Data>): Tool {
   return tool as unknown as Tool;
 }

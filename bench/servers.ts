@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+export const BIN = resolve("dist/specwire.js");
+const TIMEOUT_MS = 3_600_000;
+
+export interface Server {
+  call(tool: string, args?: Record<string, unknown>): Promise<string>;
+  close(): Promise<void>;
+  pid: number;
+}
+
+/** Any stdio server behind the official client, so that we and the peers are timed alike. */
+export async function connect(command: string, args: string[], env: Record<string, string> = {}): Promise<Server> {
+  const inherited = process.env as Record<string, string>;
+  const transport = new StdioClientTransport({ command, args, env: { ...inherited, ...env }, stderr: "ignore" });
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(transport, { timeout: TIMEOUT_MS });
+  return {
+    async call(name, toolArgs = {}) {
+      const result = await client.callTool({ name, arguments: toolArgs }, { timeout: TIMEOUT_MS });
+      const text = result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+      if (result.isError) throw new Error(`${name} ${JSON.stringify(toolArgs)}: ${text}`);
+      return text;
+    },
+    close: () => client.close(),
+    pid: transport.pid!,
+  };
+}
+
+export function connectSpecwire(args: string[], env: Record<string, string> = {}): Promise<Server> {
+  return connect(process.execPath, [BIN, "serve", ...args], env);
+}

@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { afterAll } from "vitest";
+
+export const BIN = resolve("dist/specwire.js");
+export const EXAMPLES = resolve("examples/specs");
+
+const cleanups = [];
+afterAll(async () => {
+  for (const cleanup of cleanups.reverse()) await cleanup();
+});
+
+/** A new folder holding `files`, removed when the test file ends. */
+export function tempDir(files = {}) {
+  const dir = mkdtempSync(join(tmpdir(), "specwire test "));
+  cleanups.push(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), content);
+  }
+  return dir;
+}
+
+/** As bare as an MCP client's, with a home of its own, so that no test sees the user's library or the network. */
+function environment(extra) {
+  return { PATH: process.env.PATH, HOME: tempDir(), HF_HUB_OFFLINE: "1", ...extra };
+}
+
+/** The built server behind the official client. */
+export async function startServer(args, { env = {}, cwd = tempDir(), clientOptions = {} } = {}) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [BIN, ...args],
+    env: environment(env),
+    cwd,
+  });
+  const client = new Client({ name: "test", version: "1" }, clientOptions);
+  await client.connect(transport);
+  cleanups.push(() => client.close());
+  const call = async (name, toolArgs = {}, options = {}) => {
+    const result = await client.callTool({ name, arguments: toolArgs }, options);
+    return { ...result, text: result.content[0].text, isError: result.isError === true };
+  };
+  return { client, call, pid: transport.pid };
+}
+
+/** Starts the built CLI; `done` gives its status and output. */
+export function startCli(args, { env = {}, cwd = tempDir(), input = "" } = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], { env: environment(env), cwd });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  child.stdin.on("error", () => {}).end(input);
+  return { child, done: new Promise((finish) => child.on("close", (status) => finish({ status, ...output }))) };
+}
+
+export function runCli(args, options = {}) {
+  return startCli(args, options).done;
+}
