@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { milliseconds } from "./measure.ts";
 
 export const BIN = resolve("dist/specwire.js");
 const TIMEOUT_MS = 3_600_000;
@@ -31,4 +32,27 @@ export async function connect(command: string, args: string[], env: Record<strin
 
 export function connectSpecwire(args: string[], env: Record<string, string> = {}): Promise<Server> {
   return connect(process.execPath, [BIN, "serve", ...args], env);
+}
+
+/** From the start of a server to the end of `work`. */
+export async function timeUntil(
+  start: () => Promise<Server>,
+  work: (server: Server) => Promise<unknown>,
+): Promise<number> {
+  let server: Server | undefined;
+  try {
+    return await milliseconds(async () => {
+      server = await start();
+      await work(server);
+    });
+  } finally {
+    await server?.close();
+  }
+}
+
+export async function finishIndexing(server: Server): Promise<void> {
+  let status = "";
+  do status = await server.call("refresh_index");
+  while (status.startsWith("Indexing"));
+  if (!status.includes("up to date") || /^Failed|Could not download/m.test(status)) throw new Error(status);
 }

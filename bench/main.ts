@@ -1,0 +1,13 @@
+/** `npm run bench [SUITE…]` prints the tables of docs/benchmarks.md. Run it on an idle machine. */
+import { availableParallelism, cpus } from "node:os";
+
+const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
+  bluetooth: () => import("./bluetooth.ts"),
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+const unknown = names.find((name) => !(name in SUITES));
+if (unknown) throw new Error(`There is no suite "${unknown}". Use some of: ${Object.keys(SUITES).join(", ")}.`);
+
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
+for (const name of names) await (await SUITES[name]!()).run();
