@@ -3,11 +3,11 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { rowText } from "../src/model/pieces.ts";
 import { type FieldSchema, inputSchemaOf } from "../src/tools/arguments.ts";
-import { TOOLSETS } from "../src/tools/catalog.ts";
+import { allToolsets } from "../src/tools/catalog.ts";
 import type { Tool } from "../src/tools/tool.ts";
 
-export function toolReference(): string {
-  const toolsets = TOOLSETS.flatMap(({ name, byDefault, tools }) => [
+export async function toolReference(): Promise<string> {
+  const toolsets = (await allToolsets()).flatMap(({ name, byDefault, tools }) => [
     `## Toolset \`${name}\` (${byDefault ? "on" : "off"} by default)`,
     ...tools.flatMap(describeTool),
   ]);
@@ -40,4 +40,4 @@ function typeOf({ type = "", enum: choices }: FieldSchema): string {
   return choices?.map((choice) => `\`${choice}\``).join(", ") ?? type;
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync("docs/tools.md", toolReference());
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync("docs/tools.md", await toolReference());

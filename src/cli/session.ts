@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { Library } from "../library/library.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
+import { LongLived } from "../tools/long-lived.ts";
 import { settingsOf } from "./settings.ts";
-import { ProgressBar, printable } from "./terminal.ts";
+import { ProgressBar, printable, terminalUser } from "./terminal.ts";
 
 export type Call = (tool: string, args: Record<string, unknown>) => Promise<Outcome>;
 
@@ -11,6 +12,7 @@ export async function withSession(command: Command, work: (call: Call) => Promis
   const settings = settingsOf(command);
   const { json } = command.optsWithGlobals<{ json?: boolean }>();
   const library = new Library(settings);
+  const longLived = new LongLived();
   const { signal } = new AbortController();
   try {
     await work(async (tool, args) => {
@@ -18,9 +20,11 @@ export async function withSession(command: Command, work: (call: Call) => Promis
       const outcome = await invoke(tool, args, {
         settings,
         library,
+        longLived,
         signal,
         progress: (update) => bar.update(update),
         oneShot: true,
+        user: process.stdin.isTTY ? terminalUser : undefined,
       });
       bar.clear();
       if (json)
@@ -31,5 +35,6 @@ export async function withSession(command: Command, work: (call: Call) => Promis
     });
   } finally {
     library.close();
+    await longLived.close();
   }
 }

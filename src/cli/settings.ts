@@ -1,15 +1,17 @@
-import { homedir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, join } from "node:path";
 import type { Command } from "commander";
 import envPaths from "env-paths";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
+import { absolutePath } from "../system/allowed-paths.ts";
 import { toolsetsNamed } from "../tools/catalog.ts";
 
 interface Flags {
   specs?: string[];
   cacheDir?: string;
   toolsets?: string[];
+  readOnly?: boolean;
+  allowPath?: string[];
   pin?: string[];
   semantic: boolean;
   modelDir?: string;
@@ -23,6 +25,8 @@ export function addSettingFlags(program: Command): Command {
     .option("--specs <dir>", "a folder of specifications; repeatable (SPECWIRE_SPECS_DIR)", collect)
     .option("--cache-dir <dir>", "where the index and the model are kept (SPECWIRE_CACHE_DIR)")
     .option("--toolsets <list>", "which tools to offer: names, all, or +name to add (SPECWIRE_TOOLSETS)", collect)
+    .option("--read-only", "hide every tool that changes a device or writes a file of yours")
+    .option("--allow-path <dir>", "another folder that tools may send files from or write to; repeatable", collect)
     .option("--pin <list>", "versions to answer from in place of the newest, as in core@5.3,hfp@1.7", collect)
     .option("--no-semantic", "keyword search only; no model is loaded or fetched")
     .option("--model-dir <dir>", "a folder with the embedding model (SPECWIRE_MODEL_DIR)")
@@ -36,19 +40,16 @@ export function settingsOf(command: Command, env = process.env): Settings {
   const folders = named.length > 0 ? named : ["specs", join(home.data, "specs")];
   const modelDir = flags.modelDir || env.SPECWIRE_MODEL_DIR;
   return {
-    folders: folders.map((path) => ({ path: absolute(path), named: named.length > 0 })),
-    cacheDir: absolute(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
+    folders: folders.map((path) => ({ path: absolutePath(path), named: named.length > 0 })),
+    cacheDir: absolutePath(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
     toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""])),
+    readOnly: flags.readOnly ?? false,
+    allowPaths: (flags.allowPath ?? []).map(absolutePath),
     pins: listOf(flags.pin).map(checkedPin),
     semantic: flags.semantic,
-    modelDir: modelDir ? absolute(modelDir) : undefined,
+    modelDir: modelDir ? absolutePath(modelDir) : undefined,
     offline: flags.offline ?? /^(?:1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
   };
-}
-
-/** An MCP client starts the server without a shell, which would have expanded "~". */
-function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
 }
 
 function listOf(values: string[] = []): string[] {

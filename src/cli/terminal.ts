@@ -1,4 +1,4 @@
-import type { ProgressUpdate } from "../tools/tool.ts";
+import type { ProgressUpdate, User } from "../tools/tool.ts";
 import { percent } from "../tools/wording.ts";
 
 const BAR_WIDTH = 24;
@@ -8,6 +8,21 @@ const LOG_INTERVAL_MS = 5000;
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 }
+
+export const terminalUser: User = {
+  hasAnswered: false,
+  async ask({ message, field }, signal) {
+    const { createInterface } = await import("node:readline");
+    const lines = createInterface({ input: process.stdin, output: process.stderr, signal });
+    const typed = await new Promise<string | undefined>((answer) => {
+      lines.on("close", () => answer(undefined));
+      lines.question(`${printable(message)} ${field ? `${field}:` : "[y/N]"} `, (line) => answer(line.trim()));
+    });
+    lines.close();
+    if (field) return typed || undefined;
+    return /^y(?:es)?$/i.test(typed ?? "") ? "" : undefined;
+  },
+};
 
 /** Draws on stderr: in place on a terminal, a line now and then in a log. */
 export class ProgressBar {

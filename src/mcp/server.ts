@@ -1,19 +1,23 @@
-import { type CallToolResult, type Tool as ListedTool, McpServer } from "@modelcontextprotocol/server";
-import type { Library } from "../library/library.ts";
+import { type Tool as ListedTool, McpServer } from "@modelcontextprotocol/server";
 import { VERSION } from "../system/build-info.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
-import { enabledTools, instructionsFor } from "../tools/catalog.ts";
+import { enabledToolsets, instructionsFor } from "../tools/catalog.ts";
+import { EFFECTS } from "../tools/effects.ts";
 import { invoke } from "../tools/invoke.ts";
-import type { ProgressUpdate, Tool } from "../tools/tool.ts";
+import type { ProgressUpdate, Surroundings, Tool } from "../tools/tool.ts";
+import { ElicitedUser } from "./elicitation.ts";
+import { serveResources } from "./resources.ts";
 
 /** Handlers are set by hand, so that arguments are checked by `invoke` alone, the same for server and CLI. */
-export function createServer(library: Library): McpServer {
-  const { settings } = library;
-  const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: instructionsFor(settings) });
+export async function createServer(surroundings: Surroundings): Promise<McpServer> {
+  const { settings } = surroundings;
+  const toolsets = await enabledToolsets(settings);
+  const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: await instructionsFor(settings) });
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
-  server.setRequestHandler("tools/list", () => ({ tools: enabledTools(settings).map(toListed) }));
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }): Promise<CallToolResult> => {
+  server.setRequestHandler("tools/list", () => ({ tools: toolsets.flatMap(({ tools }) => tools.map(toListed)) }));
+  server.setRequestHandler("tools/call", async ({ params }, request) => {
+    const { mcpReq } = request;
     const progressToken = params._meta?.progressToken;
     let reported = -1;
     const progress = ({ share, message }: ProgressUpdate): void => {
@@ -24,20 +28,21 @@ export function createServer(library: Library): McpServer {
       const notification = { progressToken, progress: value, total: 100, message };
       mcpReq.notify({ method: "notifications/progress", params: notification }).catch(() => {});
     };
-    const context = { settings, library, signal: mcpReq.signal, progress, oneShot: false };
+    const user = ElicitedUser.of(server, request);
+    const context = { ...surroundings, signal: mcpReq.signal, progress, oneShot: false, user };
     const { ok, text } = await invoke(params.name, params.arguments ?? {}, context);
+    if (user?.request) return user.request;
     return { content: [{ type: "text", text }], ...(ok ? {} : { isError: true }) };
   });
+  serveResources(server, toolsets, surroundings);
   return mcp;
 }
 
 function toListed(tool: Tool): ListedTool {
-  const readOnly = { readOnlyHint: true };
-  const writesCache = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
   return {
     name: tool.name,
     description: tool.description,
     inputSchema: inputSchemaOf(tool) as ListedTool["inputSchema"],
-    annotations: { ...(tool.effect === "read" ? readOnly : writesCache), openWorldHint: false },
+    annotations: EFFECTS[tool.effect],
   };
 }

@@ -9,6 +9,10 @@ export interface Settings {
   folders: LibraryFolder[];
   cacheDir: string;
   toolsets: string[];
+  /** Hides every tool that changes a device or writes a user's file. */
+  readOnly: boolean;
+  /** More folders that tools may send files from or write to. */
+  allowPaths: string[];
   /** As in "hfp@1.7". */
   pins: string[];
   semantic: boolean;

@@ -8,7 +8,7 @@ export type Outcome = { ok: true; text: string; data: unknown } | { ok: false; t
 /** Every call from either front end comes through here. It does not throw. */
 export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
   try {
-    const tool = findTool(name, context.settings);
+    const tool = await findTool(name, context.settings);
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
     return { ok: true, text: tool.render(data), data };

@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import type { Library } from "../library/library.ts";
 import type { Settings } from "../model/settings.ts";
+import type { Effect } from "./effects.ts";
+import type { LongLived } from "./long-lived.ts";
 
 export interface ProgressUpdate {
   /** From 0 to 1; it never falls. */
@@ -8,22 +10,45 @@ export interface ProgressUpdate {
   message: string;
 }
 
-/** What a front end gives a tool for one call. */
-export interface Context {
+export interface Question {
+  /** The same each time that this question is asked. */
+  id: string;
+  message: string;
+  /** What to type, as in "PIN". Without it the question is one of yes or no. */
+  field?: string;
+}
+
+/** Over MCP a question ends the call, which then runs again from its start with the answer at hand. */
+export interface User {
+  /** This is such a repeated call. */
+  hasAnswered: boolean;
+  /** What was typed ("" for a plain yes), or nothing if the user declined. */
+  ask(question: Question, signal: AbortSignal): Promise<string | undefined>;
+}
+
+/** What all calls of a process share. */
+export interface Surroundings {
   settings: Settings;
   library: Library;
+  longLived: LongLived;
+}
+
+/** What a front end gives a tool for one call. */
+export interface Context extends Surroundings {
   signal: AbortSignal;
   progress: (update: ProgressUpdate) => void;
   /** The process ends with the call, so nothing can be left to finish in the background. */
   oneShot: boolean;
+  /** Present where someone can be asked: at a terminal, or through a client with elicitation. */
+  user?: User;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   name: string;
   title: string;
   description: string;
-  /** `cache` changes only specwire's own index. */
-  effect: "read" | "cache";
+  /** Decides the MCP annotations, and whether --read-only hides the tool. */
+  effect: Effect;
   input: Input;
   /** Its own CLI command, with the arguments that are given by position. The last takes all remaining words. */
   command?: { name: string; positional: (keyof z.output<Input> & string)[] };
@@ -33,12 +58,24 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   render(data: Data): string;
 }
 
+export interface Resource {
+  /** A URI, or a template such as bluetooth://device/{address}. */
+  uri: string;
+  name: string;
+  description: string;
+  mimeType: string;
+  read(parts: Record<string, string>, context: Surroundings & { signal: AbortSignal }): Promise<string>;
+}
+
 export interface Toolset {
   name: string;
   byDefault: boolean;
   tools: Tool[];
   /** For the agent, while the toolset is on. */
   instructions: string;
+  resources?: Resource[];
+  /** Reports the URI of each resource that changes, until the function that it returns is called. */
+  watch?: (changed: (uri: string) => void, surroundings: Surroundings) => () => void;
 }
 
 export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Data>): Tool {

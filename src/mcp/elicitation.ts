@@ -1,0 +1,40 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  inputRequired,
+  inputResponse,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { SpecwireError } from "../model/errors.ts";
+import type { Question, User } from "../tools/tool.ts";
+
+/** MCP asks by ending the call, and the client repeats it with the answer. */
+export class ElicitedUser implements User {
+  /** Set once a question has ended the call: the result to send in place of the tool's. */
+  request: InputRequiredResult | undefined;
+
+  private constructor(private readonly responses: Record<string, unknown> | undefined) {}
+
+  /** Nothing if the client cannot show a form. */
+  static of(server: Server, { mcpReq }: ServerContext): ElicitedUser | undefined {
+    const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+    const { elicitation } = envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
+    return elicitation && (elicitation.form || !elicitation.url) ? new ElicitedUser(mcpReq.inputResponses) : undefined;
+  }
+
+  get hasAnswered(): boolean {
+    return this.responses !== undefined;
+  }
+
+  async ask({ id, message, field }: Question): Promise<string | undefined> {
+    const response = inputResponse(this.responses, id);
+    if (response.kind === "elicit")
+      return response.action === "accept" ? String(response.content?.value ?? "") : undefined;
+    const properties = Object.fromEntries(field ? [["value", { type: "string" as const, title: field }]] : []);
+    const requestedSchema = { type: "object" as const, properties, required: Object.keys(properties) };
+    this.request = inputRequired({ inputRequests: { [id]: inputRequired.elicit({ message, requestedSchema }) } });
+    throw new SpecwireError("unavailable", "The user has yet to answer.", "Call again with the answer.");
+  }
+}

@@ -1,0 +1,27 @@
+interface Closable {
+  close(): Promise<void>;
+}
+
+const CLOSE_MS = 3000;
+
+/** State that outlives a call and a connection. A front end makes one, and closes it before it exits. */
+export class LongLived {
+  private readonly instances = new Map<unknown, Closable>();
+
+  /** The one instance of a class, made on first use. */
+  get<T extends Closable>(Kind: new () => T): T {
+    if (!this.instances.has(Kind)) this.instances.set(Kind, new Kind());
+    return this.instances.get(Kind) as T;
+  }
+
+  /** A daemon that no longer answers must not keep the process alive. */
+  close(): Promise<void> {
+    return new Promise((done) => {
+      const deadline = setTimeout(done, CLOSE_MS);
+      Promise.allSettled([...this.instances.values()].map((instance) => instance.close())).then(() => {
+        clearTimeout(deadline);
+        done();
+      });
+    });
+  }
+}

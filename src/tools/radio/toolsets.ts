@@ -1,0 +1,9 @@
+import type { Toolset } from "../tool.ts";
+
+/** Loaded only when asked for, so that they cost nothing while they are off. */
+export const RADIO_TOOLSETS: Record<string, () => Promise<Toolset>> = {};
+
+export function howToTurnOn(off: string[]): string {
+  return `These toolsets, which drive this machine's Bluetooth stack (Linux only), are off: ${off.join(", ")}. \
+The user turns them on by starting specwire with --toolsets +bluetooth.`;
+}
