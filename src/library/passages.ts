@@ -1,5 +1,6 @@
 import type { Heading } from "../model/document.ts";
 import type { Piece } from "../model/pieces.ts";
+import { STOP_WORDS } from "./terms.ts";
 
 /** The unit of search: the pieces of one section from `from` up to, not including, `to`. */
 export interface Passage {
@@ -10,6 +11,7 @@ export interface Passage {
 /** In the model's tokens, roughly. Well within its window, and about two paragraphs. */
 const PROSE_TOKENS = 130;
 const TABLE_TOKENS = 110;
+const REFERENCE_OR_VALUE = /\b(?:Sections?|Table|Figure) [A-Z]?\d[\d.-]*|\b(?:0x)?[A-Fa-f]*\d[\dA-Fa-f]*\b/g;
 
 export function splitPassages(pieces: Piece[]): Passage[] {
   const passages: Passage[] = [];
@@ -38,15 +40,20 @@ export function passageText(pieces: Piece[], { from, to }: Passage): string {
   return [table?.caption, table?.header.join(" "), ...own.map((piece) => piece.text)].filter(Boolean).join("\n");
 }
 
+/** What the model reads of a passage: its section's title and its words. Rows repeat theirs, so those count once. */
+export function embeddingText(section: Heading, pieces: Piece[], passage: Passage): string {
+  const words = meaningfulWords(`${section.title} ${passageText(pieces, passage)}`);
+  return (pieces[passage.to - 1]?.table ? [...new Set(words)] : words).join(" ");
+}
+
 /**
- * What the model reads. Numbers of tables and sections are left out, so that a passage is the same in each
- * version that only renumbers it and is embedded once; so are brackets and rules, which cost a token each.
+ * Time goes by tokens, and half of a specification's are articles, punctuation, digits and references, which
+ * tell the model little and which keyword search finds exactly. Without its references a passage is also the same
+ * in each version that only renumbers it, and is embedded once.
  */
-export function embeddingText(section: Heading, text: string): string {
-  return `${section.title}: ${text}`
-    .replace(/\b(Sections?|Table|Figure) [A-Z]?\d+(?:[.-]\d+)*:?|\[\d+\]/g, "$1")
-    .replace(/[^\p{L}\p{N}.,:%+=<>]+|\.{2,}/gu, " ")
-    .trim();
+function meaningfulWords(text: string): string[] {
+  const words = text.replace(REFERENCE_OR_VALUE, " ").match(/\p{L}[\p{L}\d]*/gu) ?? [];
+  return words.filter((word) => word.length > 1 && !STOP_WORDS.has(word.toLowerCase()));
 }
 
 function estimateTokens(text: string): number {

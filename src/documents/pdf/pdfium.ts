@@ -13,6 +13,7 @@ interface Heap {
 }
 
 const SCRATCH_BYTES = 4096;
+const TAKES_STRING = /LoadMemDocument|GetMetaText/;
 const ERROR_PASSWORD = 4;
 const ERROR_SECURITY = 5;
 
@@ -23,7 +24,10 @@ function loadPdfium(): Promise<Api> {
     const wasmBinary = readFileSync(createRequire(import.meta.url).resolve("@embedpdf/pdfium/pdfium.wasm"));
     const api = await init({ wasmBinary: wasmBinary as unknown as ArrayBuffer });
     api.PDFiumExt_Init();
-    return api;
+    // The package's wrappers look each function up by name on every call, a fifth of the reading time.
+    // Only those that take a string are needed.
+    const direct = Object.entries(api.pdfium.wasmExports).filter(([name]) => /^FPDF/.test(name) && !TAKES_STRING.test(name));
+    return Object.assign(api, Object.fromEntries(direct));
   })();
   return loading;
 }

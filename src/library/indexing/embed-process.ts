@@ -5,7 +5,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Embedder } from "../../embedding/embedder.ts";
 import { takeLock } from "../../system/sqlite.ts";
-import { embeddingText, passageText } from "../passages.ts";
+import { embeddingText } from "../passages.ts";
 import { IndexReader } from "../store/index-reader.ts";
 import { indexPath } from "../store/schema.ts";
 import type { StoredDocument } from "../store/stored-document.ts";
@@ -29,8 +29,8 @@ serveJob<EmbedJob>(async ({ cacheDir, model, documents, threads }) => {
     for (const [key, position] of wanted) {
       embedder ??= await Embedder.load(model, threads);
       const passage = document.passage(position);
-      const text = passageText(document.section(passage.section).pieces, passage);
-      vectors.set(key, await embedder.embed(embeddingText(document.outline.headings[passage.section]!, text)));
+      const heading = document.outline.headings[passage.section]!;
+      vectors.set(key, await embedder.embed(embeddingText(heading, document.section(passage.section).pieces, passage)));
       wanted.delete(key);
       if (vectors.size < VECTORS_PER_COMMIT && wanted.size > 0) continue;
       store.add(vectors);

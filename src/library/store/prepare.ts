@@ -68,7 +68,7 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
     for (const passage of split) {
       const text = passageText(pieces[index]!, passage);
       const terms = termsOf(text);
-      const key = section.role === "body" && text ? vectorKey(embeddingText(section, text)) : 0;
+      const key = section.role === "body" && text ? vectorKey(embeddingText(section, pieces[index]!, passage)) : 0;
       passages.push({ section: index, start: passage.from, terms: terms.join(" "), length: terms.length, key });
     }
   });
