@@ -2,23 +2,14 @@ import { POSITIONS_PER_ROW } from "../library/store/index-reader.ts";
 import { FIRST_HEADING_ROW, ROWS_PER_DOCUMENT } from "../library/store/schema.ts";
 import type { Corpus, Member } from "./corpus.ts";
 import type { QueryPart, QueryTerm } from "./query.ts";
-import { T } from "./tune.ts";
-
-const SATURATION = T("SATURATION", 0.9);
-const LENGTH_EFFECT = T("LENGTH_EFFECT", 0.45);
-/** A word in a heading counts as this many uses in each passage under it. */
-const OWN_HEADING = T("OWN_HEADING", 1.2);
-const OUTER_HEADING = T("OUTER_HEADING", 0.3);
-/** How much of its section's score a passage shares: a rule and its exception seldom use the same words. */
-const SECTION_SHARE = T("SECTION_SHARE", 0.5);
-const PAIR_BONUS = T("PAIR_BONUS", 0.4);
-/** For a heading that says nothing but what the query says. */
-const TITLE_BONUS = T("TITLE_BONUS", 0.3);
+import { WEIGHTS } from "./weights.ts";
 
 export interface KeywordScores {
   scores: Float32Array;
   /** 1 for passages that hold one of the exact terms, or whose heading does. */
   holdsExact: Uint8Array;
+  /** What each term is worth: its weight by its rarity. */
+  values: Map<QueryTerm, number>;
   /** Exact terms that occur nowhere. */
   unknown: string[];
 }
@@ -46,7 +37,8 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
         const { passageSection, passageLength, sectionStart, sectionEnd } = member.spec.stored.layout;
         if (row !== previousRow) holders++;
         if (row < FIRST_HEADING_ROW) {
-          const uses = 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * passageLength[row]!) / corpus.meanPassageLength);
+          const uses =
+            1 / (1 - WEIGHTS.lengthEffect + (WEIGHTS.lengthEffect * passageLength[row]!) / corpus.meanPassageLength);
           const section = passageSection[row]!;
           passageUses.add(firstPassage + row, uses);
           sectionUses.add(
@@ -60,9 +52,9 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
           titleUses[firstSection + section]!++;
           if (row === previousRow) return;
           for (let passage = start, end = sectionStart[sectionEnd[section]!]!; passage < end; passage++) {
-            passageUses.add(firstPassage + passage, passage < ownEnd ? OWN_HEADING : OUTER_HEADING);
+            passageUses.add(firstPassage + passage, passage < ownEnd ? WEIGHTS.ownHeading : WEIGHTS.outerHeading);
           }
-          sectionUses.add(firstSection + section, OWN_HEADING);
+          sectionUses.add(firstSection + section, WEIGHTS.ownHeading);
           titled.push(firstSection + section);
           if (term.exact) holdsExact.fill(1, firstPassage + start, firstPassage + ownEnd);
         }
@@ -70,7 +62,8 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
       });
     }
     if (term.exact && holders === 0) unknown.push(term.exact);
-    const value = term.weight * Math.log(1 + Math.max(0.5, passageCount - holders + 0.5) / (holders + 0.5));
+    const rarity = Math.log(1 + Math.max(0.5, passageCount - holders + 0.5) / (holders + 0.5));
+    const value = term.weight * rarity;
     values.set(term, value);
     passageUses.drainInto(scores, value);
     sectionUses.drainInto(sectionScores, value);
@@ -79,7 +72,13 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
 
   for (const member of corpus.members) {
     for (const [first, second] of part.pairs) {
-      addPairBonus(member, first, second, scores, PAIR_BONUS * Math.min(values.get(first)!, values.get(second)!));
+      addPairBonus(
+        member,
+        first,
+        second,
+        scores,
+        WEIGHTS.pairBonus * Math.min(values.get(first)!, values.get(second)!),
+      );
     }
     const { firstPassage, firstSection, spec } = member;
     for (let section = 0; section < spec.stored.summary.sectionCount; section++) {
@@ -87,13 +86,14 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
       if (sectionScores[at] === 0) continue;
       const { sectionStart, headingLength } = spec.stored.layout;
       const titleShare = Math.min(1, titleUses[at]! / (headingLength[section] || 1));
-      const shared = SECTION_SHARE * sectionScores[at]! + TITLE_BONUS * titleShare * titleShare * titleScores[at]!;
+      const shared =
+        WEIGHTS.sectionShare * sectionScores[at]! + WEIGHTS.titleBonus * titleShare * titleShare * titleScores[at]!;
       for (let passage = sectionStart[section]!; passage < sectionStart[section + 1]!; passage++) {
         scores[firstPassage + passage]! += shared;
       }
     }
   }
-  return { scores, holdsExact, unknown };
+  return { scores, holdsExact, values, unknown };
 }
 
 /** Weighted uses of one term, by passage or section. */
@@ -113,7 +113,7 @@ class Tally {
   drainInto(scores: Float32Array, value: number): void {
     for (const position of this.touched) {
       const uses = this.uses[position]!;
-      scores[position]! += (value * uses * (SATURATION + 1)) / (uses + SATURATION);
+      scores[position]! += (value * uses * (WEIGHTS.saturation + 1)) / (uses + WEIGHTS.saturation);
       this.uses[position] = 0;
     }
     this.touched.length = 0;

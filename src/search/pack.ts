@@ -4,7 +4,7 @@ import type { Citation } from "../model/citation.ts";
 import type { Piece } from "../model/pieces.ts";
 import { CUT, excerptOf, withContext } from "./excerpt.ts";
 import type { Hit } from "./rank.ts";
-import { T } from "./tune.ts";
+import { WEIGHTS } from "./weights.ts";
 
 /** What an answer shows of one section. */
 export interface Evidence {
@@ -23,14 +23,8 @@ export interface PackOptions {
   budget: number;
   /** The characters that a piece of evidence takes in the answer, with its heading. */
   sizeOf: (evidence: Evidence) => number;
-  /** The query's terms, which decide what to keep of a passage that is too long. */
-  terms: Set<string>;
 }
 
-/** Passages that score below this share of the best are not worth the reader's time. */
-const RELEVANCE_FLOOR = T("FLOOR", 0.3);
-/** The best section comes whole, before anything related, if it takes no more of the budget than this. */
-const WHOLE_SHARE = T("WHOLE_SHARE", 0.6);
 const SMALLEST_USEFUL = 160;
 const MAX_FAILED_TRIES = 6;
 
@@ -54,11 +48,11 @@ export function pack(hits: Hit[], options: PackOptions): Evidence[] {
   });
 
   const [best, second] = mains;
-  const decides = best && (!second || second.score < T("DECIDES", 0.75) * best.score);
-  if (best) answer.completeSection(best, decides ? options.budget : WHOLE_SHARE * options.budget);
+  const decides = best && (!second || second.score < WEIGHTS.decides * best.score);
+  if (best) answer.completeSection(best, decides ? options.budget : WEIGHTS.wholeShare * options.budget);
   let failures = 0;
   for (const hit of hits) {
-    if (hit.score < RELEVANCE_FLOOR || answer.room < SMALLEST_USEFUL || failures > MAX_FAILED_TRIES) break;
+    if (hit.score < WEIGHTS.relevanceFloor || answer.room < SMALLEST_USEFUL || failures > MAX_FAILED_TRIES) break;
     if (!answer.addPassage(hit)) failures++;
   }
   for (const hit of mains) answer.completeSection(hit, options.budget);
@@ -98,9 +92,14 @@ class Answer {
     return [...this.entries.values()].map((entry) => entry.evidence);
   }
 
+  /** Only the paragraphs and rows that bear on the query, so that more passages have room. */
   addPassage(hit: Hit): boolean {
+    const pieces = piecesOf(hit);
     const { from, to } = hit.spec.stored.passage(hit.passage);
-    return from === to || this.add(hit, false, withContext(piecesOf(hit), range(from, to)), this.room);
+    const own = range(from, to);
+    const bearings = own.map((index) => bearing(hit, pieces[index]!.text));
+    const kept = own.filter((_, offset) => bearings[offset]! >= WEIGHTS.bearing * Math.max(...bearings));
+    return from === to || this.add(hit, false, withContext(pieces, kept), this.room);
   }
 
   /** The passage if it fits; else its most telling piece; else as much of that as there is room for. */
@@ -109,13 +108,18 @@ class Answer {
     const { from, to } = hit.spec.stored.passage(hit.passage);
     const own = range(from, to);
     if (this.add(hit, main, withContext(pieces, own), room) || own.length === 0) return;
-    const telling = from + this.mostTelling(own.map((index) => pieces[index]!.text));
+    const telling =
+      from +
+      mostTelling(
+        hit,
+        own.map((index) => pieces[index]!.text),
+      );
     if (this.add(hit, main, withContext(pieces, [telling]), room) || this.add(hit, main, new Set([telling]), this.room))
       return;
 
     const piece = pieces[telling]!;
     const sentences = piece.text.split(/(?<=[.;:])\s+/);
-    const first = this.mostTelling(sentences);
+    const first = mostTelling(hit, sentences);
     const rest = sentences.slice(first).join(" ");
     const cutTo = (text: string): Piece[] =>
       pieces.with(telling, {
@@ -167,11 +171,16 @@ class Answer {
     };
     return { evidence, pieces: indices, size: this.options.sizeOf(evidence) };
   }
+}
 
-  private mostTelling(texts: string[]): number {
-    const counts = texts.map((text) => new Set(termsOf(text).filter((term) => this.options.terms.has(term))).size);
-    return counts.indexOf(Math.max(...counts));
-  }
+/** The worth of the query's terms that stand in a text. */
+function bearing({ termValues }: Hit, text: string): number {
+  return [...new Set(termsOf(text))].reduce((sum, term) => sum + (termValues.get(term) ?? 0), 0);
+}
+
+function mostTelling(hit: Hit, texts: string[]): number {
+  const bearings = texts.map((text) => bearing(hit, text));
+  return bearings.indexOf(Math.max(...bearings));
 }
 
 function piecesOf({ spec, section }: Hit): Piece[] {

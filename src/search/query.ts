@@ -1,8 +1,10 @@
 import { cleanLine } from "../documents/clean-text.ts";
 import { type SectionName, sectionNamesIn } from "../documents/section-names.ts";
 import type { Spec } from "../library/shelf.ts";
-import { hexTerm, stem, type Token, tokensOf } from "../library/terms.ts";
+import { hexTerm, stem, type Token, termsOf, tokensOf } from "../library/terms.ts";
+import { expand } from "./expansions.ts";
 import type { Mention } from "./mentions.ts";
+import { WEIGHTS } from "./weights.ts";
 
 export interface QueryTerm {
   /** Spellings that count as this term. */
@@ -24,33 +26,40 @@ export interface QueryPart {
   sections: SectionName[];
   /** The documents that it names, or else that the other parts do. */
   named: Set<Spec>;
+  /** Those whose subject the query speaks of. */
+  topical: Set<Spec>;
+  /** Written as a sentence, not as keywords. */
+  isSentence: boolean;
 }
 
 export const MAX_QUERY_LENGTH = 4000;
 const MAX_PARTS = 8;
 const MAX_TERMS = 64;
-/** A document's name mostly says where to look, not what for. */
-const NAME_WEIGHT = 0.3;
-const CONTEXT_WEIGHT = 0.2;
-const IDENTIFIER_WORD_WEIGHT = 0.6;
+/** Words that ask and do not describe. */
+const FILLERS = new Set(
+  termsOf(
+    "happen mean tell want need get go make use say show keep let just still really actually supposed thing way up out off again like all some",
+  ),
+);
 
-export function parseQuery(query: string, mentions: Mention[]): QueryPart[] {
+export function parseQuery(query: string, mentions: Mention[], specs: Spec[]): QueryPart[] {
   const texts = query
     .split(";")
     .map(cleanLine)
     .filter((text) => /[\p{L}\p{N}]/u.test(text));
   const merged = [...texts.slice(0, MAX_PARTS - 1), texts.slice(MAX_PARTS - 1).join(" ")].filter(Boolean);
-  const parts = merged.map((text) => parsePart(text, mentions));
+  const parts = merged.map((text) => parsePart(text, mentions, specs));
   // "IV update; maximum": a later part leans on the subject of the first.
   for (const part of parts.slice(1).filter(({ onlyExact, terms }) => !onlyExact && terms.length > 0)) {
+    if (part.topical.size === 0) part.topical = parts[0]!.topical;
     const known = new Set(part.terms.flatMap((term) => term.spellings));
     const context = parts[0]!.terms.filter((term) => !known.has(term.spellings[0]!));
-    part.terms.push(...context.map(({ spellings, weight }) => ({ spellings, weight: weight * CONTEXT_WEIGHT })));
+    part.terms.push(...context.map(({ spellings, weight }) => ({ spellings, weight: weight * WEIGHTS.earlierPart })));
   }
   return parts;
 }
 
-function parsePart(source: string, allMentions: Mention[]): QueryPart {
+function parsePart(source: string, allMentions: Mention[], specs: Spec[]): QueryPart {
   const mentions = allMentions.filter((mention) =>
     new RegExp(`(?<!\\w)${mention.text.replace(/\W/g, ".")}`).test(source),
   );
@@ -63,6 +72,10 @@ function parsePart(source: string, allMentions: Mention[]): QueryPart {
   for (const { text, number } of sections) rest = rest.replace(text, ` ${number} `);
 
   const tokens = tokensOf(rest).slice(0, MAX_TERMS);
+  const named = new Set((mentions.length > 0 ? mentions : allMentions).flatMap((mention) => mention.specs));
+  const expansions = expand(rest, specs, named);
+  const wordWeight = (word: string): number =>
+    FILLERS.has(word) ? WEIGHTS.filler : named.size === 0 && expansions.topicTerms.has(word) ? WEIGHTS.topicName : 1;
   const terms = new Map<string, QueryTerm>();
   const add = (spellings: string[], weight: number, exact?: string): QueryTerm => {
     const term = terms.get(spellings[0]!) ?? { spellings, weight, exact };
@@ -76,23 +89,27 @@ function parsePart(source: string, allMentions: Mention[]): QueryPart {
     const whole = token.exact ? [add([token.exact], 1, token.text)] : [];
     const next = tokens[index + 1];
     // "op code" is "opcode" in another document, and "play status" is "PlayStatus".
-    if (isWord(token) && next && isWord(next)) add([stem(token.text + next.text)], 0.5);
-    const words = token.words.map((word) => add([word], token.exact ? IDENTIFIER_WORD_WEIGHT : 1));
+    if (isWord(token) && next && isWord(next)) add([stem(token.text + next.text)], WEIGHTS.joinedWords);
+    const words = token.words.map((word) => add([word], token.exact ? WEIGHTS.identifierWord : wordWeight(word)));
     return words.length > 0 ? words : whole;
   });
-  const nameWeight = sequence.length > 0 ? NAME_WEIGHT : 1;
+  const nameWeight = sequence.length > 0 ? WEIGHTS.documentName : 1;
   for (const word of mentions.flatMap(({ name }) => tokensOf(name).flatMap((token) => token.words)))
     add([word], nameWeight);
 
   const meaningful = tokens.filter((token) => token.exact || token.words.length > 0);
+  const onlyExact =
+    meaningful.length > 0 && meaningful.every((token) => token.exact || terms.get(bareHex(token) ?? "")?.exact);
+  for (const [term, weight] of onlyExact ? [] : expansions.terms) add([term], weight);
   return {
     text: withNames,
     terms: [...terms.values()],
     pairs: sequence.slice(1).map((term, index) => [sequence[index]!, term]),
-    onlyExact:
-      meaningful.length > 0 && meaningful.every((token) => token.exact || terms.get(bareHex(token) ?? "")?.exact),
+    onlyExact,
     sections,
-    named: new Set((mentions.length > 0 ? mentions : allMentions).flatMap((mention) => mention.specs)),
+    named,
+    topical: expansions.topical,
+    isSentence: tokens.length - meaningful.length >= 2,
   };
 }
 

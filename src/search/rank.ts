@@ -2,9 +2,9 @@ import { isNamed } from "../documents/section-names.ts";
 import type { Spec } from "../library/shelf.ts";
 import { type Corpus, topPositions } from "./corpus.ts";
 import { keywordScores } from "./keyword-scores.ts";
+import { applyPriors, documentPrior } from "./priors.ts";
 import type { QueryPart } from "./query.ts";
-import { isTestDocument } from "./scope.ts";
-import { T } from "./tune.ts";
+import { WEIGHTS } from "./weights.ts";
 
 export interface Hit {
   spec: Spec;
@@ -12,6 +12,8 @@ export interface Hit {
   section: number;
   /** From 0 to 1, where 1 is the best for its part of the query. */
   score: number;
+  /** What each term is worth to that part. */
+  termValues: Map<string, number>;
 }
 
 export interface Ranking {
@@ -28,36 +30,36 @@ export interface RankOptions {
   depth: number;
 }
 
-const FUSION_K = T("FUSION_K", 20);
-const SEMANTIC_WEIGHT = T("SEMANTIC_WEIGHT", 0.6);
-/** Factors on a passage's score, for what makes it less likely to be the answer. */
-const OTHER_DOCUMENT = T("OTHER_DOCUMENT", 0.7);
-const TEST_DOCUMENT = T("TEST_DOCUMENT", 0.8);
-const ASIDE = 0.4;
-const WITHOUT_EXACT = T("WITHOUT_EXACT", 0.85);
-
 export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similarity, depth }: RankOptions): Ranking {
-  const { scores, holdsExact, unknown } = keywordScores(corpus, part);
+  const { scores, holdsExact, values, unknown } = keywordScores(corpus, part);
   const anyExact = holdsExact.includes(1);
   const named = namedSections(corpus, part, scores);
   const absentSections = part.sections.filter((name) => name.explicit && named.length === 0).map((name) => name.text);
   // An identifier that is not there may be spelt in words. A value that is not there has no likeness.
   const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
-  const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WITHOUT_EXACT : 1;
+  const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;
 
-  const lists = [...(useKeywords ? [scores] : []), ...(similarity ? [similarity] : [])];
-  for (const list of lists) applyPriors(corpus, part, list, holdsExact, withoutExact);
+  for (const list of similarity ? [scores, similarity] : [scores])
+    applyPriors(list, corpus, part, holdsExact, withoutExact);
   // The model cannot tell one identifier from its neighbour.
-  const fuses = lists.length > 1 && !(part.onlyExact && anyExact);
-  const ranked = fuses ? fuse(scores, similarity!, depth) : bestOf(lists[0]!, depth);
+  const byKeywords = !similarity || (useKeywords && part.onlyExact && anyExact);
+  const weight = part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords;
+  const ranked = byKeywords
+    ? bestOf(scores, depth)
+    : useKeywords
+      ? fuse(scores, similarity, weight, depth)
+      : bestOf(similarity, depth);
 
   const share = named.length > 0 ? 0.5 : 1;
   const merged = new Map(named);
   for (const [passage, score] of ranked) if (!merged.has(passage)) merged.set(passage, (share * score) / ranked[0]![1]);
+  const termValues = new Map(
+    [...values].flatMap(([term, value]) => term.spellings.map((spelling) => [spelling, value] as const)),
+  );
   const hits = [...merged].map(([position, score]): Hit => {
     const { spec, firstPassage } = corpus.memberOf(position);
     const passage = position - firstPassage;
-    return { spec, passage, section: spec.stored.layout.passageSection[passage]!, score };
+    return { spec, passage, section: spec.stored.layout.passageSection[passage]!, score, termValues };
   });
   return { hits, unknown: [...unknown, ...absentSections] };
 }
@@ -69,42 +71,15 @@ function bestOf(scores: Float32Array, depth: number): Scored[] {
 }
 
 /** Reciprocal rank fusion. A passage that is not embedded yet is taken to rank alike in both. */
-function fuse(keywords: Float32Array, similarity: Float32Array, depth: number): Scored[] {
+function fuse(keywords: Float32Array, similarity: Float32Array, weight: number, depth: number): Scored[] {
   const fused = new Map<number, number>();
   topPositions(keywords, depth).forEach((passage, rank) => {
-    fused.set(passage, (similarity[passage] === 0 ? 1 + SEMANTIC_WEIGHT : 1) / (FUSION_K + rank + 1));
+    fused.set(passage, (similarity[passage] === 0 ? 1 + weight : 1) / (WEIGHTS.fusionK + rank + 1));
   });
   topPositions(similarity, depth).forEach((passage, rank) => {
-    fused.set(passage, (fused.get(passage) ?? 0) + SEMANTIC_WEIGHT / (FUSION_K + rank + 1));
+    fused.set(passage, (fused.get(passage) ?? 0) + weight / (WEIGHTS.fusionK + rank + 1));
   });
   return [...fused].sort((a, b) => b[1] - a[1]);
-}
-
-function documentPrior(spec: Spec, part: QueryPart): number {
-  const elsewhere = part.named.size > 0 && !part.named.has(spec);
-  const asksForTests = /\btest|\bTS\b|\bIUT\b|verdict|\/B[VI]-/i.test(part.text);
-  const onlyTestsNamed = part.named.size > 0 && [...part.named].every(isTestDocument);
-  return (
-    (elsewhere ? OTHER_DOCUMENT : 1) * (isTestDocument(spec) && !asksForTests && !onlyTestsNamed ? TEST_DOCUMENT : 1)
-  );
-}
-
-function applyPriors(
-  corpus: Corpus,
-  part: QueryPart,
-  scores: Float32Array,
-  holdsExact: Uint8Array,
-  withoutExact: number,
-): void {
-  for (const { spec, firstPassage } of corpus.members) {
-    const prior = documentPrior(spec, part);
-    const { passageSection, sectionAside } = spec.stored.layout;
-    for (let passage = 0; passage < passageSection.length; passage++) {
-      const at = firstPassage + passage;
-      if (scores[at] === 0) continue;
-      scores[at]! *= prior * (sectionAside[passageSection[passage]!] ? ASIDE : 1) * (holdsExact[at] ? 1 : withoutExact);
-    }
-  }
 }
 
 const MAX_NAMED_PASSAGES = 60;

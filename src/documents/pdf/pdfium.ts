@@ -26,7 +26,9 @@ function loadPdfium(): Promise<Api> {
     api.PDFiumExt_Init();
     // The package's wrappers look each function up by name on every call, a fifth of the reading time.
     // Only those that take a string are needed.
-    const direct = Object.entries(api.pdfium.wasmExports).filter(([name]) => /^FPDF/.test(name) && !TAKES_STRING.test(name));
+    const direct = Object.entries(api.pdfium.wasmExports).filter(
+      ([name]) => /^FPDF/.test(name) && !TAKES_STRING.test(name),
+    );
     return Object.assign(api, Object.fromEntries(direct));
   })();
   return loading;

@@ -1,14 +1,17 @@
 import { createHash } from "node:crypto";
+import { acronymsOf } from "../../documents/acronyms.ts";
 import { type KeywordStyle, keywordStyle } from "../../documents/requirements.ts";
 import { type SectionFacts, sectionFacts } from "../../documents/section-facts.ts";
 import type { Block, Heading, Identity, SpecDocument } from "../../model/document.ts";
 import { piecesOf } from "../../model/pieces.ts";
 import { embeddingText, passageText, splitPassages } from "../passages.ts";
 import { termsOf } from "../terms.ts";
+import { passageTraits, sectionTraits } from "../traits.ts";
 
 export interface Summary {
   identity: Identity;
   keywordStyle: KeywordStyle;
+  acronyms: Record<string, string>;
   pageCount: number;
   sectionCount: number;
   passageCount: number;
@@ -34,14 +37,14 @@ export interface Layout {
   passageStart: Int32Array;
   /** In terms. */
   passageLength: Int32Array;
+  /** TRAIT bits. */
+  passageTraits: Int32Array;
   /** The first passage at or after each section, and one more entry for the end. */
   sectionStart: Int32Array;
   /** The section that follows each section's descendants. */
   sectionEnd: Int32Array;
   /** In terms. */
   headingLength: Int32Array;
-  /** 1 where a section's role is not "body". */
-  sectionAside: Int32Array;
 }
 
 export interface PreparedDocument {
@@ -58,7 +61,7 @@ export interface PreparedDocument {
 export function prepareDocument({ identity, pageCount, printedPages, sections }: SpecDocument): PreparedDocument {
   const pieces = sections.map((section) => piecesOf(section.blocks));
   const style = keywordStyle(pieces.flat().map((piece) => piece.text));
-  const passages: { section: number; start: number; terms: string; length: number; key: number }[] = [];
+  const passages: { section: number; start: number; terms: string; length: number; key: number; traits: number }[] = [];
   const sectionStart: number[] = [];
   sections.forEach((section, index) => {
     sectionStart.push(passages.length);
@@ -69,7 +72,9 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
       const text = passageText(pieces[index]!, passage);
       const terms = termsOf(text);
       const key = section.role === "body" && text ? vectorKey(embeddingText(section, pieces[index]!, passage)) : 0;
-      passages.push({ section: index, start: passage.from, terms: terms.join(" "), length: terms.length, key });
+      const traits =
+        sectionTraits(sections, index) | passageTraits(pieces[index]!.slice(passage.from, passage.to), style);
+      passages.push({ section: index, start: passage.from, terms: terms.join(" "), length: terms.length, key, traits });
     }
   });
   const sectionEnd = Int32Array.from(sections, (_, index) => index + 1);
@@ -83,6 +88,7 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
     summary: {
       identity,
       keywordStyle: style,
+      acronyms: acronymsOf(sections),
       pageCount,
       sectionCount: sections.length,
       passageCount: passages.length,
@@ -100,7 +106,8 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
       sectionStart: Int32Array.from([...sectionStart, passages.length]),
       sectionEnd,
       headingLength: Int32Array.from(headingTerms, (terms) => terms.length),
-      sectionAside: Int32Array.from(sections, (section) => Number(section.role !== "body")),
+
+      passageTraits: Int32Array.from(passages, (passage) => passage.traits),
     },
     sections: sections.map(({ blocks }, index) => ({ blocks, facts: sectionFacts(blocks, pieces[index]!, style) })),
     passageTerms: passages.map((passage) => passage.terms),

@@ -32,7 +32,8 @@ export class StoredDocument {
       sectionStart: numbers("sectionStart"),
       sectionEnd: numbers("sectionEnd"),
       headingLength: numbers("headingLength"),
-      sectionAside: numbers("sectionAside"),
+
+      passageTraits: numbers("passageTraits"),
     };
     return this.loadedLayout;
   }

@@ -38,12 +38,12 @@ export function renderResult(result: SearchResult, rank: number): string {
   const details = [
     citation.link.includes(citation.file) ? citation.link : `${citation.file} ${citation.link}`,
     `score ${result.score.toFixed(2)}`,
-    main && subsections > 0 ? `${extent} without its ${count(subsections, "subsection")}` : extent,
+    main && (subsections > 0 ? `${extent} without its ${count(subsections, "subsection")}` : extent),
     main && describeFacts(result.facts),
   ];
   const lines = [
     `## ${main ? `${rank}.` : "Related:"} ${formatCitation(citation)}`,
-    (main ? [citation.title, ...path] : path.slice(-2)).join(" > "),
+    path.slice(main ? 0 : -1).join(" > "),
     details.filter(Boolean).join(" · "),
     text,
   ];

@@ -48,7 +48,7 @@ export const searchSpecifications = defineTool({
     if (shelf.specs.length === 0) throw emptyLibrary(library, shelf);
     const query = cleanLine(typed);
     const scope = chooseScope(shelf, query, filter_pdfs, context.settings.pins);
-    const parts = parseQuery(query, scope.mentions);
+    const parts = parseQuery(query, scope.mentions, scope.specs);
     const { hits, unknown } = await search(scope.specs, parts, mode, library.semantic, Math.max(100, 10 * top_k));
 
     const notes = [
@@ -64,11 +64,10 @@ export const searchSpecifications = defineTool({
         : []),
     ];
     const maxChars = Math.min(MAX_CHARS, max_chars ?? CHARS_PER_RESULT * top_k);
-    const terms = new Set(parts.flatMap((part) => part.terms.flatMap((term) => term.spellings)));
     const sizeOf = (evidence: Evidence): number => renderResult(toResult(evidence), top_k).length + SEPARATOR.length;
     // The notes depend on what is shown, and take room from it.
     for (let reserve = 0; ; ) {
-      const evidence = pack(hits, { topK: top_k, budget: maxChars - reserve, sizeOf, terms });
+      const evidence = pack(hits, { topK: top_k, budget: maxChars - reserve, sizeOf });
       const wanted = Math.min(top_k, new Set(hits.map((hit) => `${hit.spec.file} ${hit.section}`)).size);
       const leftOut = wanted - evidence.filter((shown) => shown.main).length;
       const answer: SearchAnswer = {

@@ -1,0 +1,66 @@
+import type { Spec } from "../library/shelf.ts";
+import { stem, termsOf } from "../library/terms.ts";
+import { everydaySenses, stemsOf } from "./everyday-words.ts";
+import { WEIGHTS } from "./weights.ts";
+
+export interface Expansions {
+  /** Terms that a specification may use for what the query says, with their weights. */
+  terms: Map<string, number>;
+  /** Documents whose subject the query speaks of without naming them. */
+  topical: Set<Spec>;
+  /** The query's terms that only gave the subject. */
+  topicTerms: Set<string>;
+}
+
+interface Glossary {
+  acronyms: { short: string; term: string; phrase: string; long: string }[];
+  /** "heart rate" for the Heart Rate Service. */
+  subject: string;
+}
+
+const glossaries = new WeakMap<Spec["stored"], Glossary>();
+
+export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansions {
+  const { synonyms, topics } = everydaySenses(text);
+  const stems = ` ${stemsOf(text).join(" ")} `;
+  const topicNames = new Set(topics.flatMap((topic) => topic.written));
+  const titled = specs.filter((spec) => stems.includes(glossaryOf(spec).subject));
+  const topical = new Set([
+    ...titled,
+    ...specs.filter((spec) => topicNames.has(spec.identity.shortName.split(".")[0]!)),
+  ]);
+
+  const terms = new Map<string, number>();
+  const add = (written: string[], weight: number): void => {
+    for (const term of written) terms.set(term, Math.max(terms.get(term) ?? 0, weight / Math.sqrt(written.length)));
+  };
+  for (const { written } of synonyms) add(written, WEIGHTS.expansion);
+  const typed = new Set(text.match(/\w+/g));
+  const likely = specs.filter((spec) => (named.size > 0 ? named.has(spec) : topical.size === 0 || topical.has(spec)));
+  for (const { short, term, phrase, long } of likely.flatMap((spec) => glossaryOf(spec).acronyms)) {
+    if (stems.includes(phrase)) add([term], WEIGHTS.acronym);
+    else if (typed.has(short) && !specs.some((spec) => spec.identity.shortName === short))
+      add(termsOf(long), WEIGHTS.acronym / 2);
+  }
+  return { terms, topical, topicTerms: new Set(titled.flatMap((spec) => glossaryOf(spec).subject.trim().split(" "))) };
+}
+
+function glossaryOf({ stored, identity }: Spec): Glossary {
+  let glossary = glossaries.get(stored);
+  if (!glossary) {
+    const phraseOf = (text: string): string => ` ${stemsOf(text).join(" ")} `;
+    const acronyms = Object.entries(stored.summary.acronyms).map(([short, long]) => {
+      return { short, term: stem(short), phrase: phraseOf(long), long };
+    });
+    glossary = {
+      acronyms,
+      subject: phraseOf(
+        identity.title
+          .replace(/^Bluetooth | \(.*|(?: Profile| Service| Specification)+$/g, "")
+          .replace(/ (?:Profile|Service)$/, ""),
+      ),
+    };
+    glossaries.set(stored, glossary);
+  }
+  return glossary;
+}

@@ -1,0 +1,56 @@
+import type { Spec } from "../library/shelf.ts";
+import { TRAIT } from "../library/traits.ts";
+import type { Corpus } from "./corpus.ts";
+import type { QueryPart } from "./query.ts";
+import { isTestDocument } from "./scope.ts";
+import { WEIGHTS } from "./weights.ts";
+
+const ABOUT_TESTS = /\btest|\bTS\b|\bIUT\b|\bPTS\b|verdict|qualif|\/B[VI]-/i;
+const ABOUT_BACKGROUND =
+  /example|sample|overview|introduction|scope|stand for|acronym|abbreviation|chart|diagram|figure/i;
+const ABOUT_ASIDES = /history|copyright|contributor|acknowledge?ments\b|disclaimer|licen[cs]e/i;
+
+export function documentPrior(spec: Spec, { named, topical, text }: QueryPart): number {
+  const onlyTestsNamed = named.size > 0 && [...named].every(isTestDocument);
+  const isStrayTest = isTestDocument(spec) && !ABOUT_TESTS.test(text) && !onlyTestsNamed;
+  const subject =
+    named.size > 0
+      ? named.has(spec)
+        ? 1
+        : WEIGHTS.otherDocument
+      : topical.size === 0 || topical.has(spec)
+        ? 1
+        : WEIGHTS.otherTopic;
+  return subject * (isStrayTest ? WEIGHTS.testDocument : 1);
+}
+
+/**
+ * Scales each score by how likely its document and its kind of passage are to hold the answer.
+ * @param withoutExact the factor for passages that hold none of the query's exact terms
+ */
+export function applyPriors(
+  scores: Float32Array,
+  corpus: Corpus,
+  part: QueryPart,
+  holdsExact: Uint8Array,
+  withoutExact: number,
+): void {
+  const factors: [number, number][] = [
+    [TRAIT.aside, ABOUT_ASIDES.test(part.text) ? 1 : WEIGHTS.aside],
+    [TRAIT.background, ABOUT_BACKGROUND.test(part.text) ? 1 : WEIGHTS.background],
+    [TRAIT.figure, ABOUT_BACKGROUND.test(part.text) ? 1 : WEIGHTS.figure],
+    [TRAIT.rule, WEIGHTS.rule],
+  ];
+  const byTraits = Float32Array.from({ length: 16 }, (_, traits) =>
+    factors.reduce((product, [trait, factor]) => (traits & trait ? product * factor : product), 1),
+  );
+  for (const { spec, firstPassage } of corpus.members) {
+    const prior = documentPrior(spec, part);
+    const { passageTraits } = spec.stored.layout;
+    for (let passage = 0; passage < passageTraits.length; passage++) {
+      const at = firstPassage + passage;
+      if (scores[at] !== 0)
+        scores[at]! *= prior * byTraits[passageTraits[passage]!]! * (holdsExact[at] ? 1 : withoutExact);
+    }
+  }
+}

@@ -1,1 +1,0 @@
-export const T = (name: string, value: number): number => Number(process.env[`T_${name}`] ?? value);

@@ -1,0 +1,50 @@
+/** The numbers that ranking and packing run on. docs/benchmarks.md says how they were chosen. */
+export const WEIGHTS = {
+  // Query terms, against 1 for an ordinary word.
+  documentName: 0.3,
+  topicName: 0.6,
+  identifierWord: 0.6,
+  joinedWords: 0.5,
+  expansion: 0.75,
+  acronym: 0.8,
+  earlierPart: 0.2,
+  filler: 0.4,
+
+  // BM25.
+  saturation: 0.9,
+  lengthEffect: 0.45,
+  /** A word in a heading counts as this many uses in each passage under it. */
+  ownHeading: 1.2,
+  outerHeading: 0.5,
+  /** How much of its section's score a passage shares: a rule and its exception seldom use the same words. */
+  sectionShare: 0.4,
+  pairBonus: 0.4,
+  /** For a heading that says nothing but what the query says. */
+  titleBonus: 0.3,
+
+  // Factors on a passage's score, for what makes it more or less likely to be the answer.
+  otherDocument: 0.65,
+  otherTopic: 0.8,
+  testDocument: 0.7,
+  aside: 0.4,
+  background: 0.75,
+  figure: 0.9,
+  rule: 1.05,
+  withoutExact: 0.85,
+
+  // Reciprocal rank fusion.
+  fusionK: 8,
+  semantic: 0.7,
+  /** For queries that are keywords and not sentences, which the model reads less well. */
+  semanticForKeywords: 0.25,
+
+  // Packing.
+  /** Passages that score below this share of the best are not worth the reader's time. */
+  relevanceFloor: 0.3,
+  /** The best section decides, and comes whole if it fits at all, when the next scores below this share of it. */
+  decides: 0.75,
+  /** Otherwise it comes whole, before anything related, only if it takes no more of the budget than this. */
+  wholeShare: 0.5,
+  /** A piece bears on the query if its terms are worth this share of those of the passage's best piece. */
+  bearing: 0.7,
+};
