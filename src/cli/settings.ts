@@ -40,7 +40,11 @@ export function settingsOf(command: Command, env = process.env): Settings {
   const folders = named.length > 0 ? named : ["specs", join(home.data, "specs")];
   const modelDir = flags.modelDir || env.SPECWIRE_MODEL_DIR;
   return {
-    folders: folders.map((path) => ({ path: absolutePath(path), named: named.length > 0 })),
+    folders: folders.map((path) => ({
+      path: absolutePath(path),
+      named: named.length > 0,
+      pdfOnly: named.length === 0 && path === "specs",
+    })),
     cacheDir: absolutePath(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
     toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""])),
     readOnly: flags.readOnly ?? false,

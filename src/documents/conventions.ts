@@ -34,11 +34,11 @@ const ROLES: [SectionRole, RegExp][] = [
   ],
   [
     "history",
-    /^(?:(?:change and )?(?:revision|version|document|change) history(?: and acknowledge?ments)?|history|(?:list of )?contributors|acknowledge?ments(?: \(.*\)| for .*)?)$/i,
+    /^(?:(?:change and )?(?:revision|version|document|change) history(?: and acknowledge?ments)?|history|(?:list of )?contributors|authors?'s? address(?:es)?|acknowledge?ments(?: \(.*\)| for .*)?)$/i,
   ],
   [
     "front",
-    /^(?:disclaimer.*|(?:full )?copyright(?: notice| statement)?|(?:legal )?notices?|intellectual property(?: rights| disclaimer)?)$/i,
+    /^(?:disclaimer.*|status of this memo|(?:full )?copyright(?: notice| statement)?|(?:legal )?notices?|intellectual property(?: rights| disclaimer)?)$/i,
   ],
   ["references", /^(?:(?:normative|non[- ]normative|informative) )?references$|^bibliography$/i],
 ];

@@ -1,6 +1,28 @@
 import type { SpecDocument } from "../model/document.ts";
-import { readPdf } from "./pdf/read-pdf.ts";
+import { SpecwireError } from "../model/errors.ts";
+import type { Format } from "./formats.ts";
 
-export function readDocument(bytes: Uint8Array, onPage: (done: number, total: number) => void): Promise<SpecDocument> {
-  return readPdf(bytes, { onPage });
+/** The largest RFC has 1.6 MB, and the one-page HTML standard about 15. */
+const MAX_TEXT_MB = 32;
+
+export async function readDocument(
+  bytes: Uint8Array,
+  format: Format,
+  onPage?: (done: number, total: number) => void,
+): Promise<SpecDocument> {
+  if (format === "pdf") return (await import("./pdf/read-pdf.ts")).readPdf(bytes, { onPage });
+  if (bytes.length > MAX_TEXT_MB * 2 ** 20) {
+    throw new SpecwireError("unreadable", `It is larger than ${MAX_TEXT_MB} MB.`, "Split it into smaller files.");
+  }
+  const text = (await import("./decode-text.ts")).decodeText(bytes);
+  if (text.includes("\0")) {
+    throw new SpecwireError(
+      "unreadable",
+      "It holds binary data, not text.",
+      "Save it as UTF-8, or correct its extension.",
+    );
+  }
+  if (format === "text") return (await import("./text/read-text.ts")).readText(text);
+  if (format === "html") return (await import("./html/read-html.ts")).readHtml(text);
+  return (await import("./read-markdown.ts")).readMarkdown(text);
 }

@@ -214,7 +214,7 @@ export class Library {
 
   private rescan(): void {
     const scan = scanFolders(this.settings.folders);
-    const key = JSON.stringify([scan.files, scan.problems]);
+    const key = JSON.stringify([scan.files, scan.unread, scan.problems]);
     if (key !== this.scanned?.key) this.failure = undefined;
     this.scanned = { scan, key, at: performance.now() };
     this.watcher?.watchOnly(scan.directories);

@@ -1,5 +1,6 @@
 /** Finds documents by the names that people give them. */
 import { fingerprint } from "../documents/clean-text.ts";
+import { READ_KINDS } from "../documents/formats.ts";
 import { documentName } from "../model/citation.ts";
 import { SpecwireError } from "../model/errors.ts";
 import type { Shelf, Spec } from "./shelf.ts";
@@ -49,6 +50,9 @@ export function nothingNamed(shelf: Shelf, name: string): SpecwireError {
   const file = shelf.files.find((found) => found.state !== "fresh" && fold(found.name).includes(fold(name)));
   if (file?.failure) return new SpecwireError("unreadable", `${file.name} could not be indexed.`, file.failure);
   if (file) return new SpecwireError("unavailable", `${file.name} is still being indexed.`, "Try again shortly.");
+  const unread = shelf.unread.find((other) => fold(other).includes(fold(name)));
+  if (unread)
+    return new SpecwireError("unreadable", `${unread} is of a kind that is not read.`, `Save it as ${READ_KINDS}.`);
   return new SpecwireError(
     "not_found",
     `No indexed document matches "${name}".`,

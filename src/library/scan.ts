@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
+import { formatOf } from "../documents/formats.ts";
 import { messageOf } from "../model/errors.ts";
 import type { LibraryFolder } from "../model/settings.ts";
 
@@ -14,47 +15,58 @@ export interface FoundFile {
 
 export interface Scan {
   files: FoundFile[];
+  /** The names of files of a kind that has no reader. */
+  unread: string[];
   directories: string[];
   problems: string[];
 }
 
 /** A library is a folder of specifications; this many entries mean a home folder or a whole disk. */
 export const MAX_ENTRIES = 100_000;
-const IGNORED = /^(?:\.|~\$|node_modules$|__MACOSX$)/;
+const IGNORED = /^(?:\.|~\$|node_modules$|__MACOSX$)|\.partial$/;
+/** Browsers and Word save a page's pictures and scripts in a folder beside it. */
+const PAGE_ASSETS = /_files\//;
 
 export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 export function scanFolders(folders: LibraryFolder[]): Scan {
-  const scan: Scan = { files: [], directories: [], problems: [] };
+  const scan: Scan = { files: [], unread: [], directories: [], problems: [] };
   const visited = new Set<string>(); // links may loop, and folders may hold each other
   let entries = 0;
 
-  function visit(path: string, root: string): void {
+  function addFile(path: string, folder: LibraryFolder, stats?: Stats): void {
+    if (visited.has(path)) return;
+    const name = relative(folder.path, path).replaceAll("\\", "/") || basename(path);
+    if (stats && isDocument(path, folder)) scan.files.push({ path, name, size: stats.size, stamp: stampOf(stats) });
+    else if (folder.pdfOnly || PAGE_ASSETS.test(name)) return;
+    else scan.unread.push(name);
+    visited.add(path);
+  }
+
+  function visit(path: string, folder: LibraryFolder): void {
     const stats = statSync(path);
-    if (stats.isFile() && isDocument(path) && !visited.has(path)) {
-      visited.add(path);
-      const name = relative(root, path).replaceAll("\\", "/") || basename(path);
-      scan.files.push({ path, name, size: stats.size, stamp: stampOf(stats) });
-    }
+    if (stats.isFile()) addFile(path, folder, stats);
     if (!stats.isDirectory() || visited.has(realpathSync.native(path))) return;
     visited.add(realpathSync.native(path));
     scan.directories.push(path);
     for (const entry of readdirSync(path, { withFileTypes: true })) {
       if (++entries > MAX_ENTRIES) return;
-      if (IGNORED.test(entry.name) || (entry.isFile() && !isDocument(entry.name))) continue;
+      if (IGNORED.test(entry.name)) continue;
       try {
-        visit(join(path, entry.name), root);
+        if (entry.isFile() && !isDocument(entry.name, folder)) addFile(join(path, entry.name), folder);
+        else visit(join(path, entry.name), folder);
       } catch (error) {
-        if (isDocument(entry.name) || entry.isDirectory()) scan.problems.push(`Skipped: ${messageOf(error)}.`);
+        if (isDocument(entry.name, folder) || entry.isDirectory()) scan.problems.push(`Skipped: ${messageOf(error)}.`);
       }
     }
   }
 
-  for (const { path, named } of folders) {
+  for (const folder of folders) {
+    const { path, named } = folder;
     try {
-      visit(path, path);
+      visit(path, folder);
     } catch (error) {
       const absent = (error as NodeJS.ErrnoException).code === "ENOENT";
       if (!absent) scan.problems.push(`The library folder ${path} cannot be read: ${messageOf(error)}.`);
@@ -66,10 +78,12 @@ export function scanFolders(folders: LibraryFolder[]): Scan {
       `Only the first ${MAX_ENTRIES} entries were looked at. Give --specs a folder of specifications alone.`,
     );
   }
+  scan.unread.sort();
   scan.files.sort((a, b) => (a.name < b.name ? -1 : 1));
   return scan;
 }
 
-function isDocument(name: string): boolean {
-  return /\.pdf$/i.test(name);
+function isDocument(name: string, { pdfOnly }: LibraryFolder): boolean {
+  const format = formatOf(name);
+  return pdfOnly ? format === "pdf" : format !== undefined;
 }

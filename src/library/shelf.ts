@@ -46,6 +46,8 @@ export interface Shelf {
   pending: FileState[];
   /** Paths that the index still lists and that are gone. */
   removed: string[];
+  /** Files of a kind that has no reader. */
+  unread: string[];
   problems: string[];
 }
 
@@ -71,6 +73,7 @@ export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: S
     pending: files.filter(({ state }) => state === "new" || state === "changed"),
     // Another project's library may lie in a hidden folder below this one.
     removed: [...records.keys()].filter((path) => !existsSync(path)),
+    unread: scan.unread,
     problems: scan.problems,
   };
 }

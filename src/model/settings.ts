@@ -2,6 +2,8 @@ export interface LibraryFolder {
   path: string;
   /** Named by the user, so its absence is worth reporting. */
   named: boolean;
+  /** A project's ./specs often holds its own notes, which must not be cited as a specification. */
+  pdfOnly?: boolean;
 }
 
 /** What flags and variables decide, with defaults applied and paths absolute. */

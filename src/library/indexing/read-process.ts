@@ -2,6 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { formatOf } from "../../documents/formats.ts";
 import { messageOf } from "../../model/errors.ts";
 import { sha256 } from "../../system/files.ts";
 import { takeLock } from "../../system/sqlite.ts";
@@ -46,7 +47,8 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
       const known = retryFailed ? undefined : writer.knownFailure(hash);
       if (known) return record(hash, known);
       documentsAdded++;
-      return record(hash, await thread.index({ cacheDir, hash, bytes }, (done) => report({ path: file.path, done })));
+      const request = { cacheDir, hash, bytes, format: formatOf(file.path)! };
+      return record(hash, await thread.index(request, (done) => report({ path: file.path, done })));
     } finally {
       release();
     }

@@ -12,11 +12,11 @@ const PROGRESS_INTERVAL_MS = 100;
 const reply = (message: ReadReply): void => parentPort!.postMessage(message);
 let writer: IndexWriter | undefined;
 
-parentPort!.on("message", async ({ cacheDir, hash, bytes }: ReadRequest) => {
+parentPort!.on("message", async ({ cacheDir, hash, bytes, format }: ReadRequest) => {
   let prepared: PreparedDocument;
   let reportedAt = 0;
   try {
-    const document = await readDocument(bytes, (done, total) => {
+    const document = await readDocument(bytes, format, (done, total) => {
       if (done < total && performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
       reportedAt = performance.now();
       reply({ kind: "page", done, total });

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import type { Format } from "../../documents/formats.ts";
 import { messageOf } from "../../model/errors.ts";
 import { builtFile } from "../../system/build-info.ts";
 import { type Failure, fromFailure } from "./jobs.ts";
@@ -7,6 +8,7 @@ export interface ReadRequest {
   cacheDir: string;
   hash: string;
   bytes: Uint8Array;
+  format: Format;
 }
 
 export type ReadReply =

@@ -4,7 +4,7 @@ import type { Library, Progress } from "../../library/library.ts";
 import type { Shelf } from "../../library/shelf.ts";
 import { defineTool } from "../tool.ts";
 import { count, percent, someOf } from "../wording.ts";
-import { updateLibrary } from "./readiness.ts";
+import { unreadNotes, updateLibrary } from "./readiness.ts";
 
 /** Clients commonly give up on a call after a minute. */
 const REFRESH_LIMIT_MS = 45_000;
@@ -15,6 +15,7 @@ export interface IndexStatus extends Changes {
   documents: number;
   fresh: string[];
   failed: { file: string; reason: string }[];
+  unread: string[];
   /** What indexing has taken in since the start or the last refresh. */
   applied: Changes;
   embeddings: { embedded: number; total: number; unavailable?: string };
@@ -71,6 +72,7 @@ function statusOf(library: Library, shelf: Shelf): IndexStatus {
     changed: named("changed"),
     removed: shelf.removed,
     failed: shelf.files.flatMap(({ name, failure }) => (failure ? { file: name, reason: failure } : [])),
+    unread: shelf.unread,
     applied: { new: settled(added), changed: settled(changed), removed },
     embeddings: { ...library.semantic.coverage(shelf.specs), unavailable: library.semantic.obstacle?.message },
     progress: library.progress,
@@ -100,6 +102,7 @@ function renderStatus(status: IndexStatus): string {
       "Failed too",
       failed.slice(NAMES_SHOWN).map(({ file }) => file),
     ),
+    ...unreadNotes(status.unread),
     embeddings.unavailable
       ? `Keyword search only. ${embeddings.unavailable}`
       : `Embeddings: ${embeddings.embedded} of ${count(embeddings.total, "passage")}`,

@@ -3,7 +3,7 @@ import { documentName } from "../../model/citation.ts";
 import { rowText } from "../../model/pieces.ts";
 import { defineTool } from "../tool.ts";
 import { count, someOf } from "../wording.ts";
-import { currentShelf, emptyLibrary, incompleteNotes } from "./readiness.ts";
+import { currentShelf, emptyLibrary, incompleteNotes, unreadNotes } from "./readiness.ts";
 
 const PAGE_SIZE = 100;
 
@@ -25,7 +25,7 @@ export const listIndexedSpecs = defineTool({
     const notes = [
       ...(shelf.specs.length === 0
         ? [emptyLibrary(context.library, shelf).message]
-        : incompleteNotes(context.library, shelf)),
+        : [...incompleteNotes(context.library, shelf), ...unreadNotes(shelf.unread)]),
       ...(next < shelf.specs.length ? [`${shelf.specs.length - next} more: call again with offset ${next}.`] : []),
     ];
     return { total: shelf.specs.length, documents, notes };

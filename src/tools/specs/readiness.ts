@@ -1,8 +1,9 @@
+import { READ_KINDS } from "../../documents/formats.ts";
 import type { Library, Phase } from "../../library/library.ts";
 import type { Shelf } from "../../library/shelf.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import type { Context } from "../tool.ts";
-import { count } from "../wording.ts";
+import { count, someOf } from "../wording.ts";
 
 /** A few new files are read within this time, and are worth waiting for. A whole library is not. */
 const BRIEF_READING_MS = 1500;
@@ -51,12 +52,16 @@ export function emptyLibrary(library: Library, shelf: Shelf): SpecwireError {
   if (failed.length > 0)
     return new SpecwireError("unreadable", "No file could be indexed.", failed.slice(0, 5).join(" "));
   const folders = library.settings.folders.map((folder) => folder.path).join(" or ");
-  const problem = [...shelf.problems, "The library is empty."].join(" ");
+  const problem = [...shelf.problems, "The library is empty.", ...unreadNotes(shelf.unread)].join(" ");
   return new SpecwireError(
     "not_found",
     problem,
     `Put specification PDFs in ${folders}, or name a folder with --specs.`,
   );
+}
+
+export function unreadNotes(names: string[]): string[] {
+  return names.length > 0 ? [`Not read: ${someOf(names, 30)}. specwire reads ${READ_KINDS}.`] : [];
 }
 
 /** What an answer from this shelf may be missing. */

@@ -1,0 +1,92 @@
+import type { Located } from "../../model/document.ts";
+import type { Part } from "../assemble.ts";
+import { parseCaption } from "../conventions.ts";
+import { joinLines } from "./join-lines.ts";
+import { indentOf, type Line, textOf } from "./pages.ts";
+import { ruledTable } from "./ruled-table.ts";
+
+const MARKER = /^\s*(?:([o*+•-])|(\(?(?:\d{1,3}|[a-z])[.)]))\s+(?=[^\s|+])/;
+/** Rules, arrows, columns, and the line ends of a program. */
+export const DRAWN = /[-=_+]{4}|[-=]{2}>|<[-=]{2}|^\s*\| |[^\s.:?!\]] {3,}\S|[{}]$|\*\/$|\s; /;
+const GRAMMAR_RULE = /^\s*[\w-]+ *=\/? /;
+const ASIDE = /^\s*\|(?: {2}[^|]*)?$/;
+
+/** @param indents those of the lists that are open */
+export function addBlocks(parts: Part[], chunk: Line[], indents: number[]): void {
+  const table = ruledTable(chunk);
+  const last = parts.at(-1);
+  const text = joinLines(chunk.map((line) => line.text));
+  const [term, ...definition] = chunk as [Line, ...Line[]];
+  const defines = definition.length > 0 && term.text.length < 45 && /^\s*[\w "().-]+:?$/.test(term.text);
+  if (table) parts.push(table);
+  else if (chunk.length > 1 && chunk.every((line) => ASIDE.test(line.text))) {
+    addProse(
+      parts,
+      chunk.map((line) => ({ ...line, text: line.text.replace("|", " ") })),
+      indents,
+    );
+  } else if (
+    defines &&
+    definition.every((line) => indentOf(line.text) > indentOf(term.text)) &&
+    !isDrawn(definition) &&
+    !MARKER.test(text)
+  ) {
+    parts.push({
+      kind: "paragraph",
+      text: `${term.text.trim()}\n${joinLines(definition.map((line) => line.text))}`,
+      ...pagesOf(chunk),
+    });
+  } else if (parseCaption(text) && chunk.length <= 3) parts.push({ kind: "paragraph", text, ...pagesOf(chunk) });
+  else if (!isDrawn(chunk)) for (const lines of splitAtMarkers(chunk)) addProse(parts, lines, indents);
+  else if (last?.kind !== "code") parts.push({ kind: "code", text: textOf(chunk), ...pagesOf(chunk) });
+  else Object.assign(last, { text: `${last.text}\n\n${textOf(chunk)}` }, pagesOf([last, chunk.at(-1)!]));
+}
+
+/** Prose fills its lines; a listing breaks them early. */
+function isDrawn(chunk: Line[]): boolean {
+  const bodies = chunk.map(({ text }) => text.replace(MARKER, ""));
+  if (GRAMMAR_RULE.test(bodies[0]!) || bodies.filter((text) => DRAWN.test(text)).length > chunk.length / 3) return true;
+  const early = chunk.filter(({ text }, index) => {
+    const next = chunk[index + 1]?.text;
+    return next && !MARKER.test(next) && text.length + next.trim().split(" ")[0]!.length < 56;
+  });
+  return early.length >= chunk.length / 2;
+}
+
+/** A list may be set without blank lines. */
+function splitAtMarkers(chunk: Line[]): Line[][] {
+  const groups: Line[][] = [];
+  for (const line of chunk) {
+    const opener = groups.at(-1)?.[0]?.text;
+    const isSibling = opener && MARKER.test(opener) && indentOf(line.text) <= indentOf(opener);
+    if (!opener || (MARKER.test(line.text) && (isSibling || groups.at(-1)!.at(-1)!.text.endsWith(":"))))
+      groups.push([]);
+    groups.at(-1)!.push(line);
+  }
+  return groups;
+}
+
+function addProse(parts: Part[], lines: Line[], indents: number[]): void {
+  const text = joinLines(lines.map((line) => line.text));
+  const [typed, bullet] = MARKER.exec(text) ?? [];
+  const indent = indentOf(lines[0]!.text);
+  while (indents.length > 0 && (indents.at(-1)! >= indent || parts.at(-1)?.kind === "heading")) indents.pop();
+  if (!typed) {
+    parts.push({ kind: "paragraph", text, ...pagesOf(lines) });
+    return;
+  }
+  const depth = indents.push(indent) - 1;
+  parts.push({ kind: "item", text: bullet ? `• ${text.slice(typed.length)}` : text, depth, ...pagesOf(lines) });
+}
+
+function pagesOf(lines: Located[]): Located {
+  const [page, lastPage] = [lines[0]!.page, lines.at(-1)!.page];
+  return lastPage > page ? { page, lastPage } : { page };
+}
+
+export function dedented(part: Part): Part {
+  if (part.kind !== "code") return part;
+  const lines = part.text.split("\n");
+  const margin = lines.reduce((least, line) => (line ? Math.min(least, indentOf(line)) : least), part.text.length);
+  return { ...part, text: lines.map((line) => line.slice(margin)).join("\n") };
+}
