@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 
 const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
+  mqtt: () => import("./mqtt.ts"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

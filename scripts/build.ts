@@ -3,6 +3,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { sha256 } from "../src/system/files.ts";
+import { bundleMqtt } from "./bundle-mqtt.ts";
 
 const READ_WORKER = "src/library/indexing/read-worker.ts";
 
@@ -27,6 +28,7 @@ async function indexFormat(): Promise<string> {
   return sha256(outputFiles![0]!.text + manifest.dependencies["@embedpdf/pdfium"]).slice(0, 12);
 }
 
+const format = await indexFormat();
 rmSync("dist", { recursive: true, force: true });
 await build({
   ...options,
@@ -39,6 +41,7 @@ await build({
     "read-worker": READ_WORKER,
     "embed-process": "src/library/indexing/embed-process.ts",
   },
-  define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: await indexFormat() }) },
+  define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) },
 });
 chmodSync(manifest.bin.specwire, 0o755);
+await bundleMqtt(format);

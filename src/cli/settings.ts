@@ -52,6 +52,7 @@ export function settingsOf(command: Command, env = process.env): Settings {
     pins: listOf(flags.pin).map(checkedPin),
     semantic: flags.semantic,
     modelDir: modelDir ? absolutePath(modelDir) : undefined,
+    sources: env.SPECWIRE_SOURCES?.replace(/^(?!https?:).+/i, absolutePath),
     offline: flags.offline ?? /^(?:1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
   };
 }

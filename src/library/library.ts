@@ -5,6 +5,7 @@ import type { Settings } from "../model/settings.ts";
 import { isDamage, removeDatabase } from "../system/sqlite.ts";
 import { ChangeLog } from "./change-log.ts";
 import { type JobProgress, runJob } from "./indexing/jobs.ts";
+import { MqttStandards } from "./mqtt/standards.ts";
 import { type Scan, scanFolders } from "./scan.ts";
 import { SemanticIndex } from "./semantic-index.ts";
 import { buildShelf, type FileState, type Shelf } from "./shelf.ts";
@@ -37,6 +38,7 @@ const PROGRESS_MS = 250;
 /** The user's folders and their index, kept in step in the background. */
 export class Library {
   readonly semantic: SemanticIndex;
+  readonly mqtt: MqttStandards;
   readonly changes = new ChangeLog();
   /** Why indexing stopped, until it is tried again. */
   failure?: SpecwireError;
@@ -52,6 +54,7 @@ export class Library {
 
   constructor(readonly settings: Settings) {
     this.semantic = new SemanticIndex(settings, this.closing.signal);
+    this.mqtt = new MqttStandards(settings);
   }
 
   /** For a server: index now, and again whenever the folders change. */

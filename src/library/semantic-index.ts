@@ -25,6 +25,7 @@ export class SemanticIndex {
   private failure?: SpecwireError;
   private store?: VectorStore;
   private embedder?: Promise<Embedder>;
+  private readonly apart = new Map<Spec, Promise<void>>();
 
   constructor(
     private readonly settings: Settings,
@@ -87,6 +88,7 @@ export class SemanticIndex {
     const job = {
       cacheDir: this.settings.cacheDir,
       model: this.model!,
+      sealedIndex: specs.find(({ stored }) => stored.index.sealed)?.stored.index.path,
       documents: newestFirst(specs).map((spec) => spec.stored.hash),
       threads: Math.max(1, Math.min(4, Math.floor(cores / Math.max(2, processes)))),
     };
@@ -95,6 +97,19 @@ export class SemanticIndex {
     );
     const failed = results.find((result) => result.status === "rejected");
     if (failed) this.fail(failed.reason);
+  }
+
+  /** For a document that the library's indexing does not reach. It never fetches the model. */
+  embedApart(spec: Spec): Promise<void> | undefined {
+    if (this.obstacle || !this.lacks([spec])) return undefined;
+    if (!this.apart.has(spec))
+      this.apart.set(
+        spec,
+        this.embed([spec])
+          .catch(console.error)
+          .finally(() => this.apart.delete(spec)),
+      );
+    return this.apart.get(spec);
   }
 
   /** @returns nothing if the model turns out not to load; `obstacle` then says why */

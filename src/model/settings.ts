@@ -21,4 +21,6 @@ export interface Settings {
   /** A folder with the embedding model, in place of a download. */
   modelDir?: string;
   offline: boolean;
+  /** A folder with the OASIS documents, or the URL of a mirror, in place of OASIS's site. */
+  sources?: string;
 }

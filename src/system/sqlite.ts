@@ -12,11 +12,15 @@ const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
-function connect(path: string, timeout: number): Database {
+function connect(path: string, timeout: number, readOnly = false): Database {
   // Loaded on first use, so that the handshake and tools without a library do not wait for it.
   const { DatabaseSync } = createRequire(import.meta.url)("@photostructure/sqlite") as typeof Sqlite;
   mkdirSync(dirname(path), { recursive: true });
-  return new DatabaseSync(path, { timeout });
+  return new DatabaseSync(path, { timeout, readOnly });
+}
+
+export function openReadOnly(path: string): Database {
+  return connect(path, BUSY_TIMEOUT_MS, true);
 }
 
 /** Opens a database that several processes share, creating it if need be. */

@@ -1,12 +1,13 @@
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { allowedWhenReadOnly } from "./effects.ts";
+import { mqttToolset } from "./mqtt/toolset.ts";
 import { howToTurnOn, RADIO_TOOLSETS } from "./radio/toolsets.ts";
 import { specsToolset } from "./specs/toolset.ts";
 import type { Tool, Toolset } from "./tool.ts";
 
 /** Declared at every start. `allToolsets` adds those of the radio. */
-export const TOOLSETS: Toolset[] = [specsToolset];
+export const TOOLSETS: Toolset[] = [specsToolset, mqttToolset];
 
 export const ALL_TOOLS: Tool[] = TOOLSETS.flatMap((toolset) => toolset.tools);
 

@@ -7,13 +7,16 @@ export type Outcome = { ok: true; text: string; data: unknown } | { ok: false; t
 
 /** Every call from either front end comes through here. It does not throw. */
 export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
+  let prefix: string | undefined;
   try {
     const tool = await findTool(name, context.settings);
+    prefix = tool.errorPrefix?.(given);
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
     return { ok: true, text: tool.render(data), data };
   } catch (error) {
-    if (error instanceof SpecwireError) return { ok: false, text: error.message, code: error.code };
+    if (error instanceof SpecwireError)
+      return { ok: false, text: prefix ? `${prefix} ${error.message}` : error.message, code: error.code };
     if (context.signal.aborted) return { ok: false, text: "Cancelled.", code: "cancelled" };
     console.error(error);
     return {

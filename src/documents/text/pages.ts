@@ -6,7 +6,7 @@ export interface Line {
   page: number;
 }
 
-const FOOTER = /\[Page [\divx]+\]$/i;
+const FOOTER = /\[Page ([\divx]{1,5})\]$/i;
 const HEADER = /^(?:RFC:? ?\d+|Internet.Draft)\b.*\s{2}/i;
 const TAB_STOP = 8;
 
@@ -22,7 +22,8 @@ export function linesOf(source: string): Line[] {
     const text = cleanText(expandTabs(raw.replaceAll("\f", ""))).trimEnd();
     const isFooter = isPaged && FOOTER.test(text);
     if (isFooter || (isPaged && raw.includes("\f"))) {
-      if (isFooter || !turning) page++;
+      // A copy may have lost a page break, so the footer's own number counts.
+      if (isFooter || !turning) page = Math.max(page, Number(FOOTER.exec(text)?.[1]) || 0) + 1;
       turning = true;
     }
     if (isFooter || (turning && (!text || HEADER.test(text)))) continue;

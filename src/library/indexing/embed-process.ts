@@ -17,8 +17,8 @@ const SHARDS = 32;
 const VECTORS_PER_COMMIT = 32;
 const LOCK_POLL_MS = 50;
 
-serveJob<EmbedJob>(async ({ cacheDir, model, documents, threads }) => {
-  const index = new IndexReader(indexPath(cacheDir));
+serveJob<EmbedJob>(async ({ cacheDir, model, sealedIndex, documents, threads }) => {
+  const index = new IndexReader(sealedIndex ?? indexPath(cacheDir), sealedIndex !== undefined);
   const store = new VectorStore(vectorsPath(cacheDir, model.id));
   let embedder: Embedder | undefined;
 

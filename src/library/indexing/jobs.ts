@@ -16,6 +16,8 @@ export interface ReadJob {
 export interface EmbedJob {
   cacheDir: string;
   model: ModelFiles;
+  /** A sealed index that holds the documents, in place of the cache's. */
+  sealedIndex?: string;
   /** Content hashes, in the order in which to embed them. */
   documents: string[];
   threads: number;

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { Database, Statement } from "../../system/sqlite.ts";
+import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
 import type { Summary } from "./prepare.ts";
 import { openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
@@ -18,8 +18,12 @@ export class IndexReader {
   private readonly uses = new Map<string, number[]>();
   private cachedUses = 0;
 
-  constructor(readonly path: string) {
-    this.database = openIndex(path);
+  /** @param sealed whether it is a finished file, which nothing writes to */
+  constructor(
+    readonly path: string,
+    readonly sealed = false,
+  ) {
+    this.database = sealed ? openReadOnly(path) : openIndex(path);
     this.inode = statSync(path).ino;
   }
 

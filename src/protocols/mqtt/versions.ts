@@ -41,3 +41,14 @@ export const STANDARDS: Record<MqttVersion, Standard> = {
 export function otherVersion(version: MqttVersion): MqttVersion {
   return version === "5.0" ? "3.1.1" : "5.0";
 }
+
+/** The one correction that OASIS has made to either standard. */
+export const ERRATA = {
+  version: "3.1.1",
+  date: "2015-12-10",
+  url: "https://docs.oasis-open.org/mqtt/mqtt/v3.1.1/errata01/os/mqtt-v3.1.1-errata01-os-complete.html",
+  section: "2.2.3",
+  note:
+    "Errata 01 corrects the decoding algorithm of MQTT 3.1.1 §2.2.3: test the multiplier before multiplying it by " +
+    "128, not after. The 2014 text rejects valid four-byte lengths.",
+} as const;

@@ -1,0 +1,39 @@
+/** Puts an index of each MQTT standard in dist/mqtt. The text is OASIS's, so it is never in git. */
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { SHARED } from "../bench/environment.ts";
+import { fetchSource, type Source, writeIndex } from "../src/library/mqtt/sources.ts";
+import { SpecwireError } from "../src/model/errors.ts";
+import { piecesOf } from "../src/model/pieces.ts";
+import { MQTT_VERSIONS, STANDARDS } from "../src/protocols/mqtt/versions.ts";
+
+const FOLDER = "dist/mqtt";
+const TEST_CORPUS = join(SHARED, "corpus/mqtt");
+
+export async function bundleMqtt(indexFormat: string): Promise<void> {
+  const publishing = process.env.npm_command === "publish";
+  const sources = process.env.SPECWIRE_SOURCES || (existsSync(TEST_CORPUS) ? TEST_CORPUS : undefined);
+  const signal = AbortSignal.timeout(publishing ? 120_000 : 8000);
+  const results = await Promise.allSettled(MQTT_VERSIONS.map((version) => fetchSource(version, { sources, signal })));
+  const notices: string[] = [];
+  for (const [index, result] of results.entries()) {
+    if (result.status === "fulfilled") {
+      await writeIndex(result.value, FOLDER, indexFormat);
+      notices.push(noticeOf(result.value));
+    } else if (result.reason instanceof SpecwireError) {
+      console.error(`MQTT ${MQTT_VERSIONS[index]} is not bundled. ${result.reason.message}`);
+    } else throw result.reason;
+  }
+  if (notices.length > 0) writeFileSync(join(FOLDER, "NOTICE"), notices.join("\n\n\n"));
+  if (publishing && notices.length < results.length) {
+    console.error("A published package must hold both MQTT standards. Set SPECWIRE_SOURCES to a folder with them.");
+    process.exit(1);
+  }
+}
+
+/** OASIS allows copies that carry the document's own notice. */
+function noticeOf({ version, document }: Source): string {
+  const notice = document.sections.filter(({ title }) => title === "Notices").flatMap(({ blocks }) => piecesOf(blocks));
+  const origin = `mqtt-${version}.sqlite holds the text of MQTT Version ${version}, ${STANDARDS[version].url}`;
+  return [origin, ...notice.map(({ text }) => text)].join("\n\n");
+}

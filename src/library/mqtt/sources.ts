@@ -1,0 +1,101 @@
+/** Gets the text of a standard, and makes a small index of it alone. */
+
+import { existsSync } from "node:fs";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { readDocument } from "../../documents/read-document.ts";
+import type { SpecDocument } from "../../model/document.ts";
+import { messageOf, SpecwireError } from "../../model/errors.ts";
+import { type MqttVersion, STANDARDS } from "../../protocols/mqtt/versions.ts";
+import { download } from "../../system/download.ts";
+import { sha256, writeAtomically } from "../../system/files.ts";
+import { IndexWriter } from "../store/index-writer.ts";
+import { prepareDocument } from "../store/prepare.ts";
+import { openIndex } from "../store/schema.ts";
+import { flawOf } from "./acceptance.ts";
+import { byHand, type IndexManifest } from "./standard-index.ts";
+
+export interface Source {
+  version: MqttVersion;
+  /** As OASIS names the file. */
+  name: string;
+  bytes: Uint8Array;
+  document: SpecDocument;
+}
+
+export interface FetchOptions {
+  /** A folder, or the URL of a mirror, in place of OASIS's site. */
+  sources?: string;
+  offline?: boolean;
+  signal?: AbortSignal;
+}
+
+const MAX_SOURCE_BYTES = 16 * 2 ** 20;
+
+/** The files in a folder that could be the standard, the best first. */
+export function sourcesIn(folder: string, version: MqttVersion): string[] {
+  const names = ["-os.html", ".html", "-os.pdf", ".pdf"].map((ending) => `mqtt-v${version}${ending}`);
+  return names.map((name) => join(folder, name)).filter((path) => existsSync(path));
+}
+
+export async function fetchSource(version: MqttVersion, { sources, offline, signal }: FetchOptions): Promise<Source> {
+  const { url: official } = STANDARDS[version];
+  if (sources && !/^https?:/i.test(sources)) {
+    const [path] = sourcesIn(sources, version);
+    if (path) return readSource(version, path);
+    const problem = `SPECWIRE_SOURCES (${sources}) holds no ${basename(official)}.`;
+    throw new SpecwireError("not_found", problem, byHand(version));
+  }
+  if (offline) throw new SpecwireError("unavailable", "Its text is not here, and the network is off.", byHand(version));
+  const url = sources ? `${sources.replace(/\/+$/, "")}/${basename(official)}` : official;
+  return acceptSource(
+    version,
+    url,
+    await download(url, { maxBytes: MAX_SOURCE_BYTES, remedy: byHand(version), signal }),
+  );
+}
+
+export async function readSource(version: MqttVersion, path: string): Promise<Source> {
+  const bytes = await readFile(path).catch((cause) => {
+    throw new SpecwireError("not_found", `${path} cannot be read (${messageOf(cause)}).`, byHand(version), { cause });
+  });
+  return acceptSource(version, path, bytes);
+}
+
+async function acceptSource(version: MqttVersion, origin: string, bytes: Buffer): Promise<Source> {
+  const refuse = (flaw: string): never => {
+    throw new SpecwireError("unreadable", `${origin} is not the MQTT ${version} standard: ${flaw}.`, byHand(version));
+  };
+  const format = bytes.subarray(0, 1024).includes("%PDF-") ? "pdf" : "html";
+  const document = await readDocument(bytes, format).catch((error) => {
+    if (error instanceof SpecwireError) return refuse("it is not readable HTML or PDF");
+    throw error;
+  });
+  const flaw = flawOf(document, version);
+  if (flaw) refuse(flaw);
+  if (format === "html" && !/<\/html>/i.test(bytes.toString("latin1").replaceAll("\0", "")))
+    refuse("its end is cut off");
+  return { version, name: `mqtt-v${version}-os.${format}`, bytes, document };
+}
+
+/** Writes what `openStandard` reads. */
+export async function writeIndex({ version, bytes, document }: Source, folder: string, format: string): Promise<void> {
+  const scratch = await mkdtemp(join(tmpdir(), "specwire-"));
+  const compact = join(scratch, "compact");
+  const database = openIndex(join(scratch, "working"));
+  try {
+    const writer = new IndexWriter(database);
+    writer.addDocument(sha256(bytes), prepareDocument(document));
+    writer.tidy();
+    // The copy has no write-ahead log, so it opens in a folder that cannot be written to.
+    database.prepare("VACUUM INTO ?").run(compact);
+    const index = await readFile(compact);
+    const manifest: IndexManifest = { format, document: sha256(bytes), index: sha256(index) };
+    await writeAtomically(join(folder, `mqtt-${version}.sqlite`), index);
+    await writeAtomically(join(folder, `mqtt-${version}.json`), JSON.stringify(manifest));
+  } finally {
+    database.close();
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,77 @@
+/** What the four tools share, and how the general tools reach the standards. */
+import { isMqtt } from "../../library/mqtt/acceptance.ts";
+import type { Shelf, Spec } from "../../library/shelf.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import { mqttVersionsIn, versionsNamed } from "../../protocols/mqtt/version-names.ts";
+import { ERRATA, type MqttVersion, otherVersion } from "../../protocols/mqtt/versions.ts";
+import { findSection } from "../../reading/find-section.ts";
+import { currentShelf, updateLibrary } from "../specs/readiness.ts";
+import type { Context } from "../tool.ts";
+
+const COPY_WAIT_MS = 20_000;
+
+/** The standard if it is on this machine. */
+export async function localStandard(context: Context, version: MqttVersion): Promise<Spec | undefined> {
+  const { mqtt } = context.library;
+  const indexed = mqtt.indexed(version);
+  if (indexed) return indexed;
+  const shelf = await currentShelf(context);
+  const copy = mqtt.copyOn(shelf, version);
+  if (copy || !shelf.pending.some(({ name }) => /mqtt/i.test(name))) return copy;
+  return mqtt.copyOn(await updateLibrary(context, "keywords", COPY_WAIT_MS), version);
+}
+
+/** @throws with the URL and the command to run, if it is neither here nor to be had */
+export async function standard(context: Context, version: MqttVersion): Promise<Spec> {
+  return (await localStandard(context, version)) ?? context.library.mqtt.fetch(version);
+}
+
+/** The shelf with each standard that the text names put first, so that it answers before the user's copies. */
+export async function withStandardsNamed(context: Context, shelf: Shelf, text: string): Promise<Shelf> {
+  const named: Spec[] = [];
+  for (const version of mqttVersionsIn(text)) {
+    // Any copy of the user's, even a draft, is reason enough not to fetch one.
+    const hasCopy = shelf.specs.some(({ identity }) => isMqtt(identity) && identity.version === version);
+    const spec = await (hasCopy ? localStandard : standard)(context, version);
+    if (spec) named.push(spec);
+  }
+  return named.length > 0 ? { ...shelf, specs: [...named, ...shelf.specs] } : shelf;
+}
+
+/** Embeds a standard if a model is here already. A server does not wait for that. */
+export async function embedStandard({ library, oneShot }: Context, spec: Spec): Promise<boolean> {
+  const embedding = library.semantic.embedApart(spec);
+  if (oneShot) await embedding;
+  return !library.semantic.obstacle && !library.semantic.lacks([spec]);
+}
+
+export function refuseOtherVersion(text: string, version: MqttVersion): void {
+  const other = versionsNamed(text, true).find((named) => named.version !== version);
+  if (!other) return;
+  const remedy = other.version
+    ? `Leave that out, or make a separate call with version "${other.version}".`
+    : 'Only "3.1.1" and "5.0" are here: leave that out, and choose with the version argument.';
+  throw new SpecwireError("bad_input", `"${other.text}" names another version.`, remedy);
+}
+
+export function sectionOf(spec: Spec, name: string, version: MqttVersion): number {
+  try {
+    return findSection(spec, name);
+  } catch (error) {
+    // Only now, since 5.0 has a section titled "MQTT v3.1.1".
+    refuseOtherVersion(name, version);
+    if (!(error instanceof SpecwireError) || error.code !== "not_found") throw error;
+    throw new SpecwireError("not_found", error.message, "Numbers and titles differ between the versions.");
+  }
+}
+
+export function scopeOf(version: MqttVersion): string {
+  return `MQTT ${version} only: its sections, labels and codes do not carry over to ${otherVersion(version)}.`;
+}
+
+/** What an answer that shows these sections must add. */
+export function errataNotes({ identity, stored }: Spec, sections: number[]): string[] {
+  if (!isMqtt(identity) || identity.version !== ERRATA.version) return [];
+  const showsIt = sections.some((section) => stored.outline.headings[section]!.number === ERRATA.section);
+  return showsIt ? [`${ERRATA.note} ${ERRATA.url}`] : [];
+}
