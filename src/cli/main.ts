@@ -4,6 +4,7 @@ import { SpecwireError } from "../model/errors.ts";
 import { VERSION } from "../system/build-info.ts";
 import { ALL_TOOLS } from "../tools/catalog.ts";
 import { type IndexStatus, refreshIndex } from "../tools/specs/index-status.ts";
+import { addAddCommand } from "./add-command.ts";
 import { withSession } from "./session.ts";
 import { addSettingFlags, settingsOf } from "./settings.ts";
 import { printable } from "./terminal.ts";
@@ -38,6 +39,7 @@ program
   );
 
 for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
+addAddCommand(program);
 addCallCommand(program);
 
 program

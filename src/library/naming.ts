@@ -3,6 +3,8 @@ import { fingerprint } from "../documents/clean-text.ts";
 import { READ_KINDS } from "../documents/formats.ts";
 import { documentName } from "../model/citation.ts";
 import { SpecwireError } from "../model/errors.ts";
+import { mqttVersionsIn } from "../protocols/mqtt/version-names.ts";
+import { isMqtt, NO_DEFAULT_VERSION } from "./mqtt/acceptance.ts";
 import type { Shelf, Spec } from "./shelf.ts";
 import { isVersion } from "./versions.ts";
 
@@ -11,6 +13,17 @@ const MAX_CANDIDATES = 40;
 
 /** The specs that a name means: a file's name or part of it, a short name, "hfp@1.9", or part of a title. */
 export function specsNamed(specs: Spec[], name: string): Spec[] {
+  const [version] = /^\W*mqtt[\s@_]*(?:v|version\s*)?[\d.]+\W*$/i.test(name) ? mqttVersionsIn(name) : [];
+  const standard = specs.filter(({ file }) => file === `mqtt@${version}`);
+  const found = standard.length > 0 ? standard : bestMatches(specs, name);
+  const versions = new Set(found.filter(({ identity }) => isMqtt(identity)).map(({ identity }) => identity.version));
+  if (versions.size > 1 || (fingerprint(name) === "mqtt" && (versions.size > 0 || found.length === 0))) {
+    throw new SpecwireError("ambiguous", NO_DEFAULT_VERSION, "Name mqtt@3.1.1 or mqtt@5.0.");
+  }
+  return found;
+}
+
+function bestMatches(specs: Spec[], name: string): Spec[] {
   const wanted = fold(name).replace(/^["']|["']$/g, "");
   const loose = fingerprint(wanted);
   const [, stem = "", version = ""] = NAME_AND_VERSION.exec(wanted) ?? [];
@@ -56,7 +69,9 @@ export function nothingNamed(shelf: Shelf, name: string): SpecwireError {
   return new SpecwireError(
     "not_found",
     `No indexed document matches "${name}".`,
-    `Use one of: ${candidates(shelf.specs)}.`,
+    shelf.specs.length > 0
+      ? `Use one of: ${candidates(shelf.specs)}.`
+      : "The library is empty; `specwire add` fills it.",
   );
 }
 

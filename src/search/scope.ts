@@ -1,7 +1,9 @@
+import { isMqtt } from "../library/mqtt/acceptance.ts";
 import { specsMatching, specsNamed } from "../library/naming.ts";
 import type { Shelf, Spec } from "../library/shelf.ts";
 import { families, isVersion, latest } from "../library/versions.ts";
 import { documentName } from "../model/citation.ts";
+import { mqttVersionsIn } from "../protocols/mqtt/version-names.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 
 export interface Scope {
@@ -21,6 +23,7 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
 
   const specs = families(available).flatMap((members) => {
     const { family, identity } = members[0]!;
+    if (isMqtt(identity)) return mqttScope(members, query, filtered.length > 0, pins);
     const own = mentions.filter((mention) => mention.specs.includes(members[0]!));
     const asked = own.flatMap((mention) => mention.versions);
     const inVersions = (versions: string[]): Spec[] =>
@@ -43,6 +46,14 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
     return inVersions(pinned).length > 0 ? [...new Set(inVersions(pinned))] : latest(members);
   });
   return { specs, mentions, absent };
+}
+
+/** Only a version that the query, the filter or a pin names, and of each only the first copy. */
+function mqttScope(members: Spec[], query: string, isFiltered: boolean, pins: string[]): Spec[] {
+  const named = mqttVersionsIn(query);
+  const versions: string[] = named.length > 0 ? named : mqttVersionsIn(pins.join());
+  const firsts = versions.flatMap((version) => members.find(({ identity }) => identity.version === version) ?? []);
+  return isFiltered ? members : firsts;
 }
 
 export function isTestDocument({ identity }: Spec): boolean {

@@ -6,13 +6,12 @@ import { formatOf } from "../../documents/formats.ts";
 import { messageOf } from "../../model/errors.ts";
 import { sha256 } from "../../system/files.ts";
 import { takeLock } from "../../system/sqlite.ts";
-import { type FoundFile, stampOf } from "../scan.ts";
+import { type FoundFile, MAX_FILE_MB, stampOf } from "../scan.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { indexPath, openIndex } from "../store/schema.ts";
 import { type ReadJob, serveJob } from "./jobs.ts";
 import { ReaderThread } from "./reader-thread.ts";
 
-const MAX_FILE_MB = 512;
 /** Each holds a document's pages in memory. */
 const MAX_THREADS = 4;
 const LOCK_POLL_MS = 100;

@@ -14,8 +14,11 @@ const COMPLETE: Record<MqttVersion, { sections: number; labels: number }> = {
   "5.0": { sections: 294, labels: 251 },
 };
 
-export function isMqtt({ shortName }: Identity): boolean {
-  return shortName === "MQTT";
+/** Both versions are in use, and the same section number or code means different things in them. */
+export const NO_DEFAULT_VERSION = "MQTT has no default version.";
+
+export function isMqtt({ shortName, version }: Identity): boolean {
+  return shortName === "MQTT" && /^[35]\./.test(version);
 }
 
 /** Why a document is not this version's standard, or nothing if it is. */

@@ -13,7 +13,7 @@ import { sha256, writeAtomically } from "../../system/files.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { prepareDocument } from "../store/prepare.ts";
 import { openIndex } from "../store/schema.ts";
-import { flawOf } from "./acceptance.ts";
+import { flawOf, isErrataEdition } from "./acceptance.ts";
 import { byHand, type IndexManifest } from "./standard-index.ts";
 
 export interface Source {
@@ -34,7 +34,7 @@ export interface FetchOptions {
 const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
 /** The files in a folder that could be the standard, the best first. */
-export function sourcesIn(folder: string, version: MqttVersion): string[] {
+function sourcesIn(folder: string, version: MqttVersion): string[] {
   const names = ["-os.html", ".html", "-os.pdf", ".pdf"].map((ending) => `mqtt-v${version}${ending}`);
   return names.map((name) => join(folder, name)).filter((path) => existsSync(path));
 }
@@ -47,7 +47,12 @@ export async function fetchSource(version: MqttVersion, { sources, offline, sign
     const problem = `SPECWIRE_SOURCES (${sources}) holds no ${basename(official)}.`;
     throw new SpecwireError("not_found", problem, byHand(version));
   }
-  if (offline) throw new SpecwireError("unavailable", "Its text is not here, and the network is off.", byHand(version));
+  if (offline)
+    throw new SpecwireError(
+      "unavailable",
+      `The text of MQTT ${version} is not here, and the network is off.`,
+      byHand(version),
+    );
   const url = sources ? `${sources.replace(/\/+$/, "")}/${basename(official)}` : official;
   return acceptSource(
     version,
@@ -76,7 +81,12 @@ async function acceptSource(version: MqttVersion, origin: string, bytes: Buffer)
   if (flaw) refuse(flaw);
   if (format === "html" && !/<\/html>/i.test(bytes.toString("latin1").replaceAll("\0", "")))
     refuse("its end is cut off");
-  return { version, name: `mqtt-v${version}-os.${format}`, bytes, document };
+  return {
+    version,
+    name: `mqtt-v${version}${isErrataEdition(document.identity) ? "" : "-os"}.${format}`,
+    bytes,
+    document,
+  };
 }
 
 /** Writes what `openStandard` reads. */

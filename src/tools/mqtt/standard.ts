@@ -1,8 +1,9 @@
 /** What the four tools share, and how the general tools reach the standards. */
-import { isMqtt } from "../../library/mqtt/acceptance.ts";
+import type { Phase } from "../../library/library.ts";
+import { isMqtt, NO_DEFAULT_VERSION } from "../../library/mqtt/acceptance.ts";
 import type { Shelf, Spec } from "../../library/shelf.ts";
 import { SpecwireError } from "../../model/errors.ts";
-import { mqttVersionsIn, versionsNamed } from "../../protocols/mqtt/version-names.ts";
+import { mqttVersionsIn, namesMqtt, versionsNamed } from "../../protocols/mqtt/version-names.ts";
 import { ERRATA, type MqttVersion, otherVersion } from "../../protocols/mqtt/versions.ts";
 import { findSection } from "../../reading/find-section.ts";
 import { currentShelf, updateLibrary } from "../specs/readiness.ts";
@@ -26,16 +27,30 @@ export async function standard(context: Context, version: MqttVersion): Promise<
   return (await localStandard(context, version)) ?? context.library.mqtt.fetch(version);
 }
 
-/** The shelf with each standard that the text names put first, so that it answers before the user's copies. */
-export async function withStandardsNamed(context: Context, shelf: Shelf, text: string): Promise<Shelf> {
+/**
+ * The library for a general tool, with each MQTT standard that its arguments name put before the user's copies.
+ * @param names the arguments that name documents, such as `spec` or a query
+ */
+export async function shelfFor(context: Context, names: (string | undefined)[], phase?: Phase): Promise<Shelf> {
+  const shelf = await currentShelf(context, phase);
+  const text = names.filter((name) => !shelf.files.some((file) => file.name === name)).join(" ; ");
+  if (!namesMqtt(text)) return shelf;
+  const versions = mqttVersionsIn(text);
   const named: Spec[] = [];
-  for (const version of mqttVersionsIn(text)) {
+  for (const version of versions.length > 0 ? versions : mqttVersionsIn(context.settings.pins.join())) {
     // Any copy of the user's, even a draft, is reason enough not to fetch one.
     const hasCopy = shelf.specs.some(({ identity }) => isMqtt(identity) && identity.version === version);
     const spec = await (hasCopy ? localStandard : standard)(context, version);
     if (spec) named.push(spec);
   }
   return named.length > 0 ? { ...shelf, specs: [...named, ...shelf.specs] } : shelf;
+}
+
+/** Says so when a search left MQTT out for want of a version. */
+export function unnamedMqttNotes(shelf: Shelf, searched: Spec[], query: string): string[] {
+  const holdsMqtt = (specs: Spec[]): boolean => specs.some(({ identity }) => isMqtt(identity));
+  if (holdsMqtt(searched) || !(namesMqtt(query) || holdsMqtt(shelf.specs))) return [];
+  return [`${NO_DEFAULT_VERSION} To search it, name MQTT 3.1.1 or MQTT 5.0.`];
 }
 
 /** Embeds a standard if a model is here already. A server does not wait for that. */

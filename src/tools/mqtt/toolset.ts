@@ -3,7 +3,7 @@ import { MQTT_VERSIONS } from "../../protocols/mqtt/versions.ts";
 import { MAX_QUERY_LENGTH } from "../../search/query.ts";
 import { defineTool, type Toolset } from "../tool.ts";
 
-export const LOOKUP_KINDS = ["packet", "property", "reason_code", "return_code", "requirement", "term"] as const;
+const LOOKUP_KINDS = ["packet", "property", "reason_code", "return_code", "requirement", "term"] as const;
 
 const version = z.enum(MQTT_VERSIONS);
 const text = z.string().trim().min(1).max(MAX_QUERY_LENGTH);
@@ -12,7 +12,7 @@ const shared = {
   effect: "read",
   errorPrefix(given: Record<string, unknown>): string {
     const known = version.safeParse(String(given.version).trim()).data;
-    return known ? `MQTT ${known}:` : "MQTT has no default version; ask the user which one.";
+    return known ? `MQTT ${known}:` : "MQTT has no default version: ask the user which one.";
   },
 } as const;
 

@@ -56,7 +56,7 @@ export function emptyLibrary(library: Library, shelf: Shelf): SpecwireError {
   return new SpecwireError(
     "not_found",
     problem,
-    `Put specification PDFs in ${folders}, or name a folder with --specs.`,
+    `Put specification PDFs in ${folders}, run \`specwire add FILE\`, or name a folder with --specs.`,
   );
 }
 

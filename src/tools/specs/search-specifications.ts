@@ -8,9 +8,10 @@ import { type Evidence, pack } from "../../search/pack.ts";
 import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
 import { chooseScope, type Scope } from "../../search/scope.ts";
 import { MODES, type Mode, search } from "../../search/search.ts";
+import { embedStandard, errataNotes, shelfFor, unnamedMqttNotes } from "../mqtt/standard.ts";
 import { defineTool } from "../tool.ts";
 import { count, percent, someOf } from "../wording.ts";
-import { currentShelf, emptyLibrary, incompleteNotes } from "./readiness.ts";
+import { emptyLibrary, incompleteNotes } from "./readiness.ts";
 import { renderResult, type SearchResult, toResult } from "./search-results.ts";
 
 const CHARS_PER_RESULT = 2000;
@@ -44,16 +45,21 @@ export const searchSpecifications = defineTool({
 
   async run({ query: typed, mode, top_k, filter_pdfs, max_chars }, context): Promise<SearchAnswer> {
     const { library } = context;
-    const shelf = await currentShelf(context, mode === "bm25" ? "keywords" : "embeddings");
-    if (shelf.specs.length === 0) throw emptyLibrary(library, shelf);
+    const shelf = await shelfFor(context, [filter_pdfs ?? typed], mode === "bm25" ? "keywords" : "embeddings");
     const query = cleanLine(typed);
     const scope = chooseScope(shelf, query, filter_pdfs, context.settings.pins);
+    const mqttNotes = filter_pdfs ? [] : unnamedMqttNotes(shelf, scope.specs, query);
+    if (scope.specs.length === 0 && mqttNotes[0])
+      throw new SpecwireError("ambiguous", "Nothing was searched.", mqttNotes[0]);
+    if (scope.specs.length === 0) throw emptyLibrary(library, shelf);
+    for (const spec of scope.specs) if (mode !== "bm25" && spec.stored.index.sealed) await embedStandard(context, spec);
     const parts = parseQuery(query, scope.mentions, scope.specs);
     const { hits, unknown } = await search(scope.specs, parts, mode, library.semantic, Math.max(100, 10 * top_k));
 
     const notes = [
       ...semanticNotes(library.semantic, scope.specs, mode),
       ...incompleteNotes(library, shelf),
+      ...mqttNotes,
       ...(unknown.length > 0
         ? [
             `Not in the documents searched: ${someOf(
@@ -75,6 +81,7 @@ export const searchSpecifications = defineTool({
         notes: [
           ...notes,
           ...versionNotes(shelf, scope, evidence),
+          ...evidence.flatMap(({ spec, section }) => errataNotes(spec, [section])),
           ...(leftOut > 0 ? [`${count(leftOut, "result")} did not fit; raise max_chars.`] : []),
           ...(hits.length === 0
             ? [`Nothing matches in ${count(scope.specs.length, "document")}. Try other words.`]

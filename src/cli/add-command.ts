@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { documentName } from "../model/citation.ts";
+import { SpecwireError } from "../model/errors.ts";
+import { count } from "../tools/wording.ts";
+import { settingsOf } from "./settings.ts";
+import { printable } from "./terminal.ts";
+
+/** A command and no tool: only the user decides what is fetched and what the library holds. */
+export function addAddCommand(program: Command): void {
+  program
+    .command("add")
+    .description("put a document in the library")
+    .argument("<document>", "a file, a URL, an RFC as in rfc9293, mqtt@3.1.1 or mqtt@5.0")
+    .argument("[file]", "for MQTT, a saved copy in place of a download")
+    .action(async (what: string, file: string | undefined, _flags, command: Command) => {
+      const settings = settingsOf(command);
+      if (settings.readOnly)
+        throw new SpecwireError("unavailable", "add writes a file.", "Run it without --read-only.");
+      const { path, document, known } = await (await import("../library/add.ts")).addDocument(what, file, settings);
+      const { identity, sections } = document;
+      const summary = `${documentName(identity)} (${count(sections.length, "section")})`;
+      const text = known ? `${summary} is in the library already: ${path}` : `Added ${summary}: ${path}`;
+      const data = { path, known, ...identity, sections: sections.length };
+      console.log(command.optsWithGlobals().json ? JSON.stringify(data, null, 2) : printable(text));
+    });
+}
