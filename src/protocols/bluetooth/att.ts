@@ -1,0 +1,137 @@
+/** The Attribute Protocol. */
+import { hex } from "../field.ts";
+import { Layer, type Layout, type PacketType, type Step } from "../layer.ts";
+import { bytes, choice, fieldType, hexNumber, MINOR, REST, sized, uint, untilEnd, when } from "../layout.ts";
+import type { ErrorMeaning } from "../reference.ts";
+import { uuid } from "./common-fields.ts";
+import { inAtt, inProfileErrors } from "./references.ts";
+
+const ERRORS: Record<number, [name: string, hint?: string]> = {
+  1: ["Invalid Handle", "The server has no such attribute; cached handles may be stale."],
+  2: ["Read Not Permitted", "The attribute is not readable; check its properties."],
+  3: ["Write Not Permitted", "The attribute is not writable; check its properties."],
+  4: ["Invalid PDU"],
+  5: ["Insufficient Authentication", "Pair first, with MITM protection if the link is already encrypted."],
+  6: ["Request Not Supported"],
+  7: ["Invalid Offset"],
+  8: ["Insufficient Authorization", "The server's application has not allowed this client."],
+  9: ["Prepare Queue Full"],
+  10: ["Attribute Not Found"],
+  11: ["Attribute Not Long"],
+  12: ["Encryption Key Size Too Short", "Pair again with a longer key."],
+  13: ["Invalid Attribute Value Length"],
+  14: ["Unlikely Error", "Often a failure in the server's application."],
+  15: ["Insufficient Encryption", "Encrypt the link first."],
+  16: ["Unsupported Group Type"],
+  17: ["Insufficient Resources"],
+  18: ["Database Out Of Sync", "Discover the services again."],
+  19: ["Value Not Allowed"],
+};
+
+const PROFILE_ERRORS: Record<number, [section: string, name: string]> = {
+  252: ["2.4", "Write Request Rejected"],
+  253: ["2.3", "Client Characteristic Configuration Descriptor Improperly Configured"],
+  254: ["2.2", "Procedure Already in Progress"],
+  255: ["2.1", "Out of Range"],
+};
+
+export function attError(code: number): ErrorMeaning {
+  const [section, common] = PROFILE_ERRORS[code] ?? [];
+  if (section && common) return { code, name: common, reference: inProfileErrors(section, `${common} (${hex(code)})`) };
+  const isApplication = code >= 0x80 && code <= 0x9f;
+  const [name, hint] =
+    ERRORS[code] ??
+    (isApplication
+      ? ["Application Error", "The service or its vendor defines this code."]
+      : ["Reserved for future use"]);
+  return { code, name, hint, reference: inAtt("3.4.1.1", "ATT_ERROR_RSP", name) };
+}
+
+const opcodeName = (opcode: number): string | undefined => ATT_PDUS[opcode]?.name;
+const handle = hexNumber("Handle", 2);
+const range = [hexNumber("Starting Handle", 2), hexNumber("Ending Handle", 2)];
+const groupEnd = hexNumber("Group End Handle", 2);
+const value = bytes("Value", REST);
+const offset = uint("Offset", 2);
+const anyUuid = (name: string): Step => when((layer) => layer.left > 2, [uuid(name, 16)], [uuid(name, 2)]);
+
+const LENGTH = fieldType("Length", "number", MINOR);
+const ENTRY = fieldType("a list entry", "bytes");
+
+/** A length, then entries of that length. */
+function entries(layout: Layout): Step {
+  return (layer) => {
+    const length = layer.read(LENGTH, 1);
+    while (length > 0 && layer.left > 0) layer.within(ENTRY, length, () => layer.run(layout));
+  };
+}
+
+const errorResponse = [
+  uint("Request Opcode In Error", 1, { form: "code", explain: opcodeName, cite: (code) => ATT_PDUS[code]?.reference }),
+  handle,
+  uint("Error Code", 1, {
+    form: "code",
+    explain: (code) => attError(code).name,
+    cite: (code) => attError(code).reference,
+  }),
+];
+const informationData = [
+  choice("Format", 1, { 1: "16-bit UUIDs", 2: "128-bit UUIDs" }, MINOR),
+  untilEnd([handle, when((layer) => layer.number("Format") === 1, [uuid("UUID", 2)], [uuid("UUID", 16)])]),
+];
+const signedValue = [bytes("Value", (layer) => layer.left - 12), bytes("Authentication Signature", 12)];
+
+const TABLE: [opcode: number, name: string, section: string, layout: Layout][] = [
+  [0x01, "ATT_ERROR_RSP", "3.4.1.1", errorResponse],
+  [0x02, "ATT_EXCHANGE_MTU_REQ", "3.4.2.1", [uint("Client Rx MTU", 2)]],
+  [0x03, "ATT_EXCHANGE_MTU_RSP", "3.4.2.2", [uint("Server Rx MTU", 2)]],
+  [0x04, "ATT_FIND_INFORMATION_REQ", "3.4.3.1", range],
+  [0x05, "ATT_FIND_INFORMATION_RSP", "3.4.3.2", informationData],
+  [0x06, "ATT_FIND_BY_TYPE_VALUE_REQ", "3.4.3.3", [...range, uuid("Type", 2), value]],
+  [0x07, "ATT_FIND_BY_TYPE_VALUE_RSP", "3.4.3.4", [untilEnd([handle, groupEnd])]],
+  [0x08, "ATT_READ_BY_TYPE_REQ", "3.4.4.1", [...range, anyUuid("Type")]],
+  [0x09, "ATT_READ_BY_TYPE_RSP", "3.4.4.2", [entries([handle, value])]],
+  [0x0a, "ATT_READ_REQ", "3.4.4.3", [handle]],
+  [0x0b, "ATT_READ_RSP", "3.4.4.4", [value]],
+  [0x0c, "ATT_READ_BLOB_REQ", "3.4.4.5", [handle, offset]],
+  [0x0d, "ATT_READ_BLOB_RSP", "3.4.4.6", [value]],
+  [0x0e, "ATT_READ_MULTIPLE_REQ", "3.4.4.7", [untilEnd([handle])]],
+  [0x0f, "ATT_READ_MULTIPLE_RSP", "3.4.4.8", [bytes("Set Of Values", REST)]],
+  [0x10, "ATT_READ_BY_GROUP_TYPE_REQ", "3.4.4.9", [...range, anyUuid("Type")]],
+  [0x11, "ATT_READ_BY_GROUP_TYPE_RSP", "3.4.4.10", [entries([handle, groupEnd, anyUuid("Service")])]],
+  [0x12, "ATT_WRITE_REQ", "3.4.5.1", [handle, value]],
+  [0x13, "ATT_WRITE_RSP", "3.4.5.2", []],
+  [0x16, "ATT_PREPARE_WRITE_REQ", "3.4.6.1", [handle, offset, value]],
+  [0x17, "ATT_PREPARE_WRITE_RSP", "3.4.6.2", [handle, offset, value]],
+  [0x18, "ATT_EXECUTE_WRITE_REQ", "3.4.6.3", [choice("Flags", 1, ["Cancel", "Write"])]],
+  [0x19, "ATT_EXECUTE_WRITE_RSP", "3.4.6.4", []],
+  [0x1b, "ATT_HANDLE_VALUE_NTF", "3.4.7.1", [handle, value]],
+  [0x1d, "ATT_HANDLE_VALUE_IND", "3.4.7.2", [handle, value]],
+  [0x1e, "ATT_HANDLE_VALUE_CFM", "3.4.7.3", []],
+  [0x20, "ATT_READ_MULTIPLE_VARIABLE_REQ", "3.4.4.11", [untilEnd([handle])]],
+  [0x21, "ATT_READ_MULTIPLE_VARIABLE_RSP", "3.4.4.12", [untilEnd([sized("Value Length", 2, [value])])]],
+  [0x23, "ATT_MULTIPLE_HANDLE_VALUE_NTF", "3.4.7.4", [untilEnd([handle, sized("Value Length", 2, [value])])]],
+  [0x52, "ATT_WRITE_CMD", "3.4.5.3", [handle, value]],
+  [0xd2, "ATT_SIGNED_WRITE_CMD", "3.4.5.4", [handle, ...signedValue]],
+];
+
+export const ATT_PDUS: Record<number, PacketType> = Object.fromEntries(
+  TABLE.map(([opcode, name, section, layout]) => [opcode, { name, reference: inAtt(section, name), layout }]),
+);
+
+export const ATT_FORMAT = inAtt("3.3.1", "Attribute PDU format");
+const OPCODE = fieldType("Opcode", "code", { explain: opcodeName, minor: true });
+
+export type AttKind = "REQ" | "RSP" | "CMD" | "NTF" | "IND" | "CFM";
+const KINDS = new Map(TABLE.map(([opcode, name]) => [opcode, name.slice(-3) as AttKind]));
+
+export function attKind(layer: Layer): AttKind | undefined {
+  return KINDS.get(layer.code!);
+}
+
+export function decodeAtt(data: Buffer, start = 0, end = data.length): Layer {
+  const layer = new Layer("ATT", data, start, end);
+  const opcode = layer.read(OPCODE, 1);
+  layer.reference = ATT_FORMAT;
+  return layer.decodeAs(opcode, ATT_PDUS[opcode], "Unknown ATT PDU").finish();
+}

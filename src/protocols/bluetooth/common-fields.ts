@@ -1,0 +1,61 @@
+/** Fields that several Bluetooth layers share. */
+import { type Field, hex } from "../field.ts";
+import type { Step } from "../layer.ts";
+import { bytes, choice, hexNumber, measured, type Options, uint } from "../layout.ts";
+import { appearanceName, assignedName, deviceClass, uuidName } from "./assigned-numbers/lookup.ts";
+import { shortUuid } from "./assigned-numbers/uuid.ts";
+
+/** A number for a UUID on Bluetooth's base, otherwise its usual text. */
+export type Uuid = number | string;
+
+export function uuidIn(field: Field): Uuid {
+  if (!Number.isNaN(field.value)) return field.value;
+  const digits = Buffer.from(field.bytes).reverse().toString("hex");
+  return shortUuid(digits) ?? digits.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+export function uuidText(uuid: Uuid): string {
+  return typeof uuid === "string" ? uuid : (uuidName(uuid) ?? hex(uuid, 2));
+}
+
+/** 16, 32 or 128 bits, least significant byte first. */
+export function uuid(name: string, size: number, options?: Options): Step {
+  if (size <= 4) return hexNumber(name, size, { explain: (value) => uuidName(value), ...options });
+  return bytes(name, size, { explain: (_, field) => uuidText(uuidIn(field)), ...options });
+}
+
+export const COMPANY: Options = { form: "hex", explain: (value) => assignedName("company", value) };
+export const APPEARANCE: Options = { form: "hex", explain: (value) => appearanceName(value) };
+export const CORE_VERSION: Options = {
+  form: "code",
+  explain: (value) => assignedName("core version", value)?.replace(/^Bluetooth.* Specification /, ""),
+};
+export const DEVICE_CLASS: Options = {
+  form: "hex",
+  explain: (value) => {
+    const { major, minor } = deviceClass(value);
+    return [major, ...minor].filter(Boolean).join(", ") || undefined;
+  },
+};
+
+export const DBM = measured(1, "dBm", 127);
+export const SLOTS = measured(0.625, "ms");
+export const CONNECTION_INTERVAL = measured(1.25, "ms");
+
+export const connectionInterval = uint("Connection Interval", 2, CONNECTION_INTERVAL);
+export const latencyAndTimeout = [uint("Latency", 2), uint("Supervision Timeout", 2, measured(10, "ms"))];
+export const connectionParameters = [
+  uint("Interval Min", 2, CONNECTION_INTERVAL),
+  uint("Interval Max", 2, CONNECTION_INTERVAL),
+  ...latencyAndTimeout,
+];
+
+export const IO_CAPABILITIES = ["DisplayOnly", "DisplayYesNo", "KeyboardOnly", "NoInputNoOutput", "KeyboardDisplay"];
+export const ioCapability = choice("IO Capability", 1, IO_CAPABILITIES);
+export const keypress = choice("Notification Type", 1, [
+  "Entry started",
+  "Digit entered",
+  "Digit erased",
+  "Cleared",
+  "Entry completed",
+]);

@@ -1,0 +1,152 @@
+/** L2CAP: its headers and its signalling commands. */
+import { hex } from "../field.ts";
+import { Layer, type Layout, type PacketType, type Step } from "../layer.ts";
+import { bytes, choice, fieldType, hexNumber, MINOR, REST, sized, uint, untilEnd } from "../layout.ts";
+import { assignedName } from "./assigned-numbers/lookup.ts";
+import { connectionParameters } from "./common-fields.ts";
+import { inL2cap } from "./references.ts";
+
+export const CID = { signaling: 1, att: 4, leSignaling: 5, smp: 6, classicSmp: 7 } as const;
+export const PSM = { sdp: 1, rfcomm: 3, avdtp: 0x19, att: 0x1f, eatt: 0x27 } as const;
+
+const FIXED_CHANNELS: Record<number, string> = {
+  1: "Signaling",
+  2: "Connectionless",
+  4: "ATT",
+  5: "LE Signaling",
+  6: "SMP",
+  7: "BR/EDR SMP",
+};
+
+export function psmName(psm: number): string {
+  return assignedName("PSM", psm) ?? `PSM ${hex(psm, 2)}`;
+}
+
+const CONNECTION_RESULTS = {
+  0: "Connection successful",
+  1: "Connection pending",
+  2: "PSM not supported",
+  3: "Security block",
+  4: "No resources available",
+  6: "Invalid Source CID",
+  7: "Source CID already allocated",
+};
+const CREDIT_RESULTS = {
+  0: "Connection successful",
+  2: "SPSM not supported",
+  4: "No resources available",
+  5: "Insufficient authentication",
+  6: "Insufficient authorization",
+  7: "Encryption key size too short",
+  8: "Insufficient encryption",
+  9: "Invalid Source CID",
+  10: "Source CID already allocated",
+  11: "Unacceptable parameters",
+  12: "Invalid parameters",
+  13: "Connection pending",
+  14: "Connection pending, authentication",
+  15: "Connection pending, authorization",
+};
+const CONFIGURATION_RESULTS = [
+  "Success",
+  "Unacceptable parameters",
+  "Rejected",
+  "Unknown options",
+  "Pending",
+  "Flow spec rejected",
+];
+const MODES = ["Basic", "Retransmission", "Flow control", "Enhanced Retransmission", "Streaming"];
+const OPTIONS: Record<number, Layout> = {
+  1: [uint("MTU", 2)],
+  2: [uint("Flush Timeout", 2)],
+  4: [choice("Mode", 1, MODES), bytes("Mode Parameters", REST, MINOR)],
+  5: [choice("FCS", 1, ["None", "16 bits"])],
+  7: [uint("Extended Window Size", 2)],
+};
+
+const optionValue: Step = (layer) => void layer.run(OPTIONS[layer.number("Option Type") & 0x7f] ?? []);
+const options = untilEnd([hexNumber("Option Type", 1, MINOR), sized("Option Length", 1, [optionValue])]);
+const psm = hexNumber("PSM", 2, { explain: (value) => assignedName("PSM", value) });
+const source = hexNumber("Source CID", 2);
+const destination = hexNumber("Destination CID", 2);
+const continuation = hexNumber("Flags", 2, MINOR);
+const infoType = choice("Info Type", 2, { 1: "Connectionless MTU", 2: "Extended features", 3: "Fixed channels" });
+const sizes = [uint("MTU", 2), uint("MPS", 2)];
+const credits = [...sizes, uint("Initial Credits", 2)];
+const result = (names: Parameters<typeof choice>[2]): Step => choice("Result", 2, names);
+const pendingStatus = choice("Status", 2, ["No information", "Authentication pending", "Authorization pending"], MINOR);
+
+const TABLE: [code: number, name: string, section: string, layout: Layout][] = [
+  [
+    0x01,
+    "COMMAND_REJECT_RSP",
+    "4.1",
+    [choice("Reason", 2, ["Command not understood", "Signaling MTU exceeded", "Invalid CID"])],
+  ],
+  [0x02, "CONNECTION_REQ", "4.2", [psm, source]],
+  [0x03, "CONNECTION_RSP", "4.3", [destination, source, result(CONNECTION_RESULTS), pendingStatus]],
+  [0x04, "CONFIGURATION_REQ", "4.4", [destination, continuation, options]],
+  [0x05, "CONFIGURATION_RSP", "4.5", [source, continuation, result(CONFIGURATION_RESULTS), options]],
+  [0x06, "DISCONNECTION_REQ", "4.6", [destination, source]],
+  [0x07, "DISCONNECTION_RSP", "4.7", [destination, source]],
+  [0x08, "ECHO_REQ", "4.8", [bytes("Echo Data", REST)]],
+  [0x09, "ECHO_RSP", "4.9", [bytes("Echo Data", REST)]],
+  [0x0a, "INFORMATION_REQ", "4.10", [infoType]],
+  [0x0b, "INFORMATION_RSP", "4.11", [infoType, result(["Success", "Not supported"]), bytes("Info", REST)]],
+  [0x12, "CONNECTION_PARAMETER_UPDATE_REQ", "4.20", connectionParameters],
+  [0x13, "CONNECTION_PARAMETER_UPDATE_RSP", "4.21", [result(["Accepted", "Rejected"])]],
+  [0x14, "LE_CREDIT_BASED_CONNECTION_REQ", "4.22", [psm, source, ...credits]],
+  [0x15, "LE_CREDIT_BASED_CONNECTION_RSP", "4.23", [destination, ...credits, result(CREDIT_RESULTS)]],
+  [0x16, "FLOW_CONTROL_CREDIT_IND", "4.24", [hexNumber("CID", 2), uint("Credits", 2)]],
+  [0x17, "CREDIT_BASED_CONNECTION_REQ", "4.25", [psm, ...credits, untilEnd([source])]],
+  [0x18, "CREDIT_BASED_CONNECTION_RSP", "4.26", [...credits, result(CREDIT_RESULTS), untilEnd([destination])]],
+  [0x19, "CREDIT_BASED_RECONFIGURE_REQ", "4.27", [...sizes, untilEnd([destination])]],
+  [
+    0x1a,
+    "CREDIT_BASED_RECONFIGURE_RSP",
+    "4.28",
+    [result(["Success", "MTU reduced", "MPS reduced", "Invalid CID", "Unacceptable parameters"])],
+  ],
+];
+
+export const SIGNALS: Record<number, PacketType> = Object.fromEntries(
+  TABLE.map(([code, short, section, fields]) => {
+    const name = `L2CAP_${short}`;
+    const layout = [uint("Identifier", 1, MINOR), sized("Data Length", 2, fields)];
+    return [code, { name, reference: inL2cap(section, `${name} (code ${hex(code)})`), layout }];
+  }),
+);
+
+export const L2CAP_FORMATS = {
+  data: inL2cap("3", "Data packet format"),
+  signal: inL2cap("4", "Signaling packet formats"),
+};
+
+const PDU_LENGTH = fieldType("PDU Length", "number");
+const CHANNEL = fieldType("Channel ID", "hex", { explain: (cid) => FIXED_CHANNELS[cid] });
+const CODE = fieldType("Code", "code", { explain: (code) => SIGNALS[code]?.name, minor: true });
+
+/** Leaves the cursor at the payload. */
+export function decodeL2capHeader(data: Buffer, start: number): Layer {
+  const layer = new Layer("L2CAP", data, start);
+  layer.name = "Data";
+  layer.reference = L2CAP_FORMATS.data;
+  const length = layer.read(PDU_LENGTH, 2);
+  layer.read(CHANNEL, 2);
+  if (length < layer.left) layer.end = layer.offset + length;
+  return layer;
+}
+
+/** One PDU can hold several commands. */
+export function decodeSignals(data: Buffer, start: number, end: number): Layer[] {
+  const layers: Layer[] = [];
+  for (let offset = start; offset < end; ) {
+    const layer = new Layer("L2CAP_SIG", data, offset, end);
+    const code = layer.read(CODE, 1);
+    layer.reference = L2CAP_FORMATS.signal;
+    layers.push(layer.decodeAs(code, SIGNALS[code], "Unknown signaling command"));
+    if (!SIGNALS[code]) layer.finish();
+    offset = end - layer.left;
+  }
+  return layers;
+}

@@ -1,0 +1,22 @@
+import { IO_CAPABILITIES } from "./common-fields.ts";
+
+/** What one side says in its Pairing Request or Response. */
+export interface PairingFeatures {
+  io: number;
+  hasOutOfBand: boolean;
+  wantsMitm: boolean;
+  secureConnections: boolean;
+}
+
+export type Method = "Just Works" | "Numeric Comparison" | "Passkey Entry" | "Out of Band";
+
+/** The method that two LE devices arrive at, by Vol 3, Part H, §2.3.5.1. */
+export function lePairingMethod(a: PairingFeatures, b: PairingFeatures): Method {
+  const secure = a.secureConnections && b.secureConnections;
+  if (secure ? a.hasOutOfBand || b.hasOutOfBand : a.hasOutOfBand && b.hasOutOfBand) return "Out of Band";
+  if (!a.wantsMitm && !b.wantsMitm) return "Just Works";
+  const sides = [a, b].map(({ io }) => IO_CAPABILITIES[io] ?? "NoInputNoOutput");
+  if (sides.includes("NoInputNoOutput")) return "Just Works";
+  if (secure && sides.every((io) => io === "DisplayYesNo" || io === "KeyboardDisplay")) return "Numeric Comparison";
+  return sides.some((io) => io.startsWith("Keyboard")) ? "Passkey Entry" : "Just Works";
+}

@@ -1,0 +1,41 @@
+/** The editions that Bluetooth references name. */
+import type { Reference } from "../reference.ts";
+
+export type Cite = (section: string, title: string, focus?: string) => Reference;
+
+function within(document: string, version: string, part?: string): Cite {
+  return (section, title, focus) => ({ document, version, part, section, title, focus });
+}
+
+const core = (volume: number, part: string): Cite => within("Core", "6.2", `Vol ${volume}, Part ${part}`);
+
+export const inErrorCodes = core(1, "F");
+export const inL2cap = core(3, "A");
+export const inSdp = core(3, "B");
+export const inGap = core(3, "C");
+export const inAtt = core(3, "F");
+export const inGatt = core(3, "G");
+export const inSmp = core(3, "H");
+export const inHci = core(4, "E");
+export const inLinkLayer = core(6, "B");
+export const inDataTypes = within("CSS", "11", "Part A");
+export const inProfileErrors = within("CSS", "11", "Part B");
+export const inGss = within("GSS", "2024-11-06");
+export const inHfp = within("HFP", "1.9");
+
+/** Sections that findings cite, besides those of the packets themselves. */
+export const CLAUSES = {
+  commandFlow: inHci("4.4", "Command flow control"),
+  signalingTimer: inL2cap("6.2.1", "RTX"),
+  attSequence: inAtt("3.3.2", "Sequential protocol", "no other request"),
+  attTransaction: inAtt("3.3.3", "Transaction", "30 seconds"),
+  smpTimeout: inSmp("3.4", "SMP timeout", "30 seconds"),
+  leMethod: inSmp("2.3.5.1", "Selecting key generation method"),
+  keySize: inSmp("2.3.4", "Encryption key size"),
+  classicMethod: inGap("5.2.2.6", "IO and OOB capability mapping to authentication stage 1 method"),
+  connectionEvents: inLinkLayer("4.5.1", "Connection events", "7.5 ms"),
+  peripheralLatency: inLinkLayer("4.5.1", "Connection events", "less than 500"),
+  supervisionTimeout: inLinkLayer("4.5.2", "Supervision timeout", "100 ms"),
+  serviceLevel: inHfp("4.2.1", "Service Level Connection Initialization"),
+  audioConnection: inHfp("4.11", "Audio Connection Setup", "Service Level Connection"),
+};

@@ -1,0 +1,105 @@
+/** Decoded layers as plain data and text. Secrets are masked here, and only here. */
+import { type Field, MASK, quoted } from "./field.ts";
+import type { Layer } from "./layer.ts";
+import type { Reference } from "./reference.ts";
+
+const MAX_VALUE_BYTES = 256;
+const MAX_DUMP_BYTES = 1024;
+const MAX_FIELDS = 200;
+
+export interface FieldDetail {
+  name: string;
+  offset: number;
+  length: number;
+  /** As shown: "0x0E", "72", "AA:BB:…", a quoted string or hex. */
+  value: string;
+  number?: number;
+  meaning?: string;
+  /** The field's own, or else that of its packet. */
+  reference?: Reference;
+}
+
+export interface LayerDetail {
+  protocol: string;
+  name: string;
+  code?: number;
+  subject?: string;
+  reference?: Reference;
+  fields: FieldDetail[];
+  fieldsLeftOut?: number;
+  /** Where a short packet ran out. */
+  problem?: string;
+}
+
+export function detailOf(layer: Layer, showSecrets = false): LayerDetail {
+  const { protocol, name, code, subject, reference, fields } = layer;
+  return {
+    protocol,
+    name,
+    code,
+    subject,
+    reference,
+    fields: fields.slice(0, MAX_FIELDS).map((field) => fieldDetail(field, reference, showSecrets)),
+    fieldsLeftOut: fields.length > MAX_FIELDS ? fields.length - MAX_FIELDS : undefined,
+    problem: shortfall(layer),
+  };
+}
+
+function fieldDetail(field: Field, packet: Reference | undefined, showSecrets: boolean): FieldDetail {
+  const { type, offset, length, value } = field;
+  const place = { name: type.name, offset, length };
+  if (type.secret && !showSecrets) return { ...place, value: MASK, reference: packet };
+  const start = field.bytes.subarray(0, MAX_VALUE_BYTES);
+  const more = length > MAX_VALUE_BYTES ? `… (${length} bytes)` : "";
+  const texts: Partial<Record<typeof type.form, string>> = {
+    bytes: start.toString("hex") + more,
+    text: quoted(start.toString(), MAX_VALUE_BYTES) + more,
+  };
+  return {
+    ...place,
+    value: texts[type.form] ?? field.text,
+    number: Number.isNaN(value) ? undefined : value,
+    meaning: field.meaning ?? (type.form === "code" ? "unknown" : undefined),
+    reference: type.cite?.(value) ?? packet,
+  };
+}
+
+export function shortfall({ ranOut }: Layer): string | undefined {
+  if (!ranOut) return undefined;
+  const { type, offset, needs, has } = ranOut;
+  return `ran out at offset ${offset}, in ${type.name}: ${needs} ${needs === 1 ? "byte" : "bytes"} needed, ${has} left`;
+}
+
+/** "Battery Level: 85 %, …" */
+export function fieldsLine({ fields }: Layer): string {
+  const telling = fields.slice(0, MAX_FIELDS).filter(({ type }) => !type.minor);
+  return telling.map(({ type, phrase }) => `${type.name}: ${phrase}`).join(", ");
+}
+
+export function layerLine(layer: Layer): string {
+  const facts = [layer.subject, fieldsLine(layer), shortfall(layer)].filter(Boolean).join(", ");
+  return facts ? `${layer.name} – ${facts}` : layer.name;
+}
+
+/** One dump for each run of bytes that the layers were read from. Secret bytes show as `**`. */
+export function hexDumps(layers: Layer[], showSecrets = false): string[] {
+  return [...new Set(layers.map(({ bytes }) => bytes))].map((bytes) => {
+    const cells: (number | undefined)[] = [...bytes.subarray(0, MAX_DUMP_BYTES)];
+    for (const { fields, ranOut } of showSecrets ? [] : layers.filter((layer) => layer.bytes === bytes)) {
+      for (const { type, offset, length } of fields) if (type.secret) cells.fill(undefined, offset, offset + length);
+      // What follows a field that does not fit was never read, and may be anything.
+      if (ranOut) cells.fill(undefined, ranOut.offset);
+    }
+    const lines = Array.from({ length: Math.ceil(cells.length / 16) }, (_, row) => dumpLine(cells, 16 * row));
+    return [...lines, ...(bytes.length > cells.length ? [`… ${bytes.length} bytes in all`] : [])].join("\n");
+  });
+}
+
+function dumpLine(cells: (number | undefined)[], start: number): string {
+  const row = cells.slice(start, start + 16);
+  const digits = row.map((byte) => byte?.toString(16).padStart(2, "0") ?? "**").join(" ");
+  const letters = row.map((byte) =>
+    byte === undefined ? "*" : byte < 32 || byte > 126 ? "." : String.fromCharCode(byte),
+  );
+  return `${start.toString(16).padStart(4, "0")}  ${digits.padEnd(47)}  ${letters.join("")}`;
+}

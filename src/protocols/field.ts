@@ -1,0 +1,92 @@
+import type { Reference } from "./reference.ts";
+
+export type Explain = (value: number, field: Field) => string | undefined;
+
+export interface FieldType {
+  name: string;
+  /** A `code` is known by its meaning; a `hex` number, such as a handle, by its value. */
+  form: "number" | "signed" | "hex" | "code" | "bytes" | "text" | "address";
+  explain?: Explain;
+  cite?: (value: number) => Reference | undefined;
+  /** A key or password, or bytes that may hold one. */
+  secret?: boolean;
+  /** Left out of a packet's one line. */
+  minor?: boolean;
+}
+
+export const MASK = "(masked)";
+
+/** Captures have millions of fields and show few, so text is made only when it is asked for. */
+export class Field {
+  /** What the packets around it add to its meaning, such as the UUID behind a handle. */
+  note: string | undefined = undefined;
+
+  constructor(
+    readonly type: FieldType,
+    readonly source: Buffer,
+    readonly offset: number,
+    readonly length: number,
+    /** NaN unless the field is a number. */
+    readonly value: number,
+  ) {}
+
+  get bytes(): Buffer {
+    return this.source.subarray(this.offset, this.offset + this.length);
+  }
+
+  /** The value as text: a string's characters, an address as people write it, other bytes in hex. */
+  get text(): string {
+    const { source, offset, length, value } = this;
+    switch (this.type.form) {
+      case "text":
+        return source.toString("utf8", offset, offset + length);
+      case "bytes":
+        return source.toString("hex", offset, offset + length);
+      case "address": {
+        let address = "";
+        for (let at = offset + length - 1; at >= offset; at--) address += HEX[source[at]!] + (at > offset ? ":" : "");
+        return address;
+      }
+      case "hex":
+      case "code":
+        return hex(value, length);
+      default:
+        return String(value);
+    }
+  }
+
+  get meaning(): string | undefined {
+    return this.note ?? this.type.explain?.(this.value, this);
+  }
+
+  /** Value and meaning in a few words: "Page Timeout (0x04)", "72 bpm". */
+  get phrase(): string {
+    const { form, secret } = this.type;
+    if (secret) return MASK;
+    const { meaning } = this;
+    if (form === "text") return quoted(this.text);
+    if (form === "code") return `${meaning ?? "unknown"} (${this.text})`;
+    if (form === "hex" || form === "address") return meaning ? `${this.text} (${meaning})` : this.text;
+    return meaning ?? (this.length > BRIEF_BYTES ? `${this.length} bytes` : this.text);
+  }
+}
+
+const BRIEF_BYTES = 24;
+const BRIEF_CHARS = 80;
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
+
+export function hex(value: number, bytes = 1): string {
+  return `0x${value
+    .toString(16)
+    .toUpperCase()
+    .padStart(2 * bytes, "0")}`;
+}
+
+/** A peer's text on one line, so that it cannot pass for ours. */
+export function quoted(text: string, limit = BRIEF_CHARS): string {
+  const escaped = JSON.stringify(text.slice(0, limit)).replace(
+    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+    (char) => `\\u${char.codePointAt(0)!.toString(16).padStart(4, "0")}`,
+  );
+  return text.length > limit ? `${escaped}…` : escaped;
+}

@@ -1,0 +1,122 @@
+import { Field, type FieldType } from "./field.ts";
+import type { Reference } from "./reference.ts";
+
+export type Step = (layer: Layer) => void;
+/** A packet's fields in wire order. */
+export type Layout = Step[];
+
+export interface PacketType {
+  name: string;
+  reference?: Reference;
+  layout?: Layout;
+}
+
+const UNDECODED: FieldType = { name: "Undecoded", form: "bytes" };
+
+/** One protocol's share of a packet, and the cursor that reads it. Past the end of the data, reads do nothing. */
+export class Layer {
+  name = "";
+  /** The opcode, event code or packet type. */
+  code: number | undefined = undefined;
+  reference: Reference | undefined = undefined;
+  /** What the packet is about, where it does not say so itself. */
+  subject: string | undefined = undefined;
+  readonly fields: Field[] = [];
+  /** The field at which the data ended. */
+  ranOut: { type: FieldType; offset: number; needs: number; has: number } | undefined = undefined;
+
+  constructor(
+    readonly protocol: string,
+    readonly bytes: Buffer,
+    public offset = 0,
+    public end = bytes.length,
+    public bigEndian = false,
+  ) {}
+
+  get left(): number {
+    return this.ranOut ? 0 : this.end - this.offset;
+  }
+
+  /** Takes `size` bytes as a field, and gives its number. */
+  read(type: FieldType, size: number): number {
+    if (!this.has(type, size)) return Number.NaN;
+    const { form } = type;
+    let value = form === "bytes" || form === "text" || form === "address" ? Number.NaN : this.peek(size);
+    if (form === "signed" && value >= 2 ** (8 * size - 1)) value -= 2 ** (8 * size);
+    this.add(type, size, value);
+    this.offset += size;
+    return value;
+  }
+
+  /** Records a field at the cursor without moving on, as for the bits of one byte. */
+  add(type: FieldType, size: number, value: number): void {
+    this.fields.push(new Field(type, this.bytes, this.offset, size, value));
+  }
+
+  /** Whether `size` bytes are left. If not, the packet has run out at this field. */
+  has(type: FieldType, size: number): boolean {
+    if (this.ranOut) return false;
+    if (size <= this.end - this.offset) return true;
+    this.ranOut = { type, offset: this.offset, needs: size, has: this.end - this.offset };
+    return false;
+  }
+
+  peek(size: number): number {
+    const { bytes, offset } = this;
+    let value = 0;
+    if (this.bigEndian) for (let at = 0; at < size; at++) value = value * 256 + bytes[offset + at]!;
+    else for (let at = size - 1; at >= 0; at--) value = value * 256 + bytes[offset + at]!;
+    return value;
+  }
+
+  run(layout: Layout): this {
+    for (const step of layout) step(this);
+    return this;
+  }
+
+  /** Reads the next `size` bytes with `step`, and keeps whatever it leaves. */
+  within(type: FieldType, size: number, step: Step): void {
+    if (this.ranOut) return;
+    const { end, offset } = this;
+    this.end = Math.min(end, offset + size);
+    step(this);
+    this.finish();
+    this.end = end;
+    if (offset + size > end) this.ranOut ??= { type, offset, needs: size, has: end - offset };
+  }
+
+  identify(code: number, type: PacketType | undefined, unknownName: string): void {
+    this.code = Number.isNaN(code) ? undefined : code;
+    this.name = type?.name ?? unknownName;
+    this.reference = type?.reference ?? this.reference;
+  }
+
+  /** Becomes the packet that `code` stands for, and reads its fields. */
+  decodeAs(code: number, type: PacketType | undefined, unknownName: string): this {
+    this.identify(code, type, unknownName);
+    return type?.layout ? this.run(type.layout) : this;
+  }
+
+  /** Keeps the bytes that no field took. */
+  finish(type = UNDECODED): this {
+    if (this.left > 0) this.read(type, this.left);
+    return this;
+  }
+
+  /** The last field of that name. */
+  field(name: string): Field | undefined {
+    const { fields } = this;
+    for (let index = fields.length - 1; index >= 0; index--)
+      if (fields[index]!.type.name === name) return fields[index];
+    return undefined;
+  }
+
+  /** NaN if there is no such field. */
+  number(name: string): number {
+    return this.field(name)?.value ?? Number.NaN;
+  }
+
+  all(name: string): Field[] {
+    return this.fields.filter((field) => field.type.name === name);
+  }
+}

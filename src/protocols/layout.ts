@@ -1,0 +1,116 @@
+/** The words in which packets are declared. */
+import type { FieldType } from "./field.ts";
+import type { Layer, Layout, Step } from "./layer.ts";
+
+export type Options = Omit<Partial<FieldType>, "name">;
+type Size = number | ((layer: Layer) => number);
+
+export const MINOR: Options = { minor: true };
+export const SECRET: Options = { secret: true };
+/** As a size: all that is left. */
+export const REST = (layer: Layer): number => layer.left;
+
+/** Every type has every key, so that V8 sees one shape. */
+export function fieldType(name: string, form: FieldType["form"], options: Options = {}): FieldType {
+  const { explain, cite, secret, minor } = options;
+  return { name, form: options.form ?? form, explain, cite, secret, minor };
+}
+
+function step(type: FieldType, size: Size): Step {
+  if (typeof size === "number") return (layer) => void layer.read(type, size);
+  return (layer) => {
+    const length = size(layer);
+    if (length > 0) layer.read(type, length);
+  };
+}
+
+const declaring =
+  (form: FieldType["form"]) =>
+  (name: string, size: Size, options?: Options): Step =>
+    step(fieldType(name, form, options), size);
+
+export const uint = declaring("number");
+export const sint = declaring("signed");
+export const hexNumber = declaring("hex");
+export const bytes = declaring("bytes");
+export const text = declaring("text");
+
+export function address(name: string, options?: Options): Step {
+  return step(fieldType(name, "address", options), 6);
+}
+
+export type Names = Record<number, string | undefined>;
+
+/** A value from a list. */
+export function named(names: Names, options: Options = {}): Options {
+  return { form: "code", explain: (value) => names[value], ...options };
+}
+
+export function choice(name: string, size: number, names: Names, options?: Options): Step {
+  return uint(name, size, named(names, options));
+}
+
+/** Names the bits that are set, from bit 0 up. */
+export function setBits(names: Names): (value: number) => string | undefined {
+  return (value) =>
+    Object.entries(names)
+      .flatMap(([bit, name]) => (name && (value >>> Number(bit)) & 1 ? [name] : []))
+      .join(", ") || undefined;
+}
+
+export function flags(name: string, size: number, names: Names, options?: Options): Step {
+  return hexNumber(name, size, { explain: setBits(names), ...options });
+}
+
+/** A count of `factor` units each. `unknown` is the value that stands for no measurement. */
+export function measured(factor: number, unit: string, unknown?: number): Options {
+  return { explain: (value) => (value === unknown ? "not known" : amount(value * factor, unit)) };
+}
+
+export function amount(value: number, unit: string): string {
+  return `${Number(value.toPrecision(12))} ${unit}`.trim();
+}
+
+/** Several fields in one number of `size` bytes, each with its lowest bit and its width. */
+export function packed(size: number, parts: [name: string, shift: number, width: number, options?: Options][]): Step {
+  const members = parts.map(([name, shift, width, options]) => ({
+    type: fieldType(name, "number", options),
+    shift,
+    mask: 2 ** width - 1,
+  }));
+  return (layer) => {
+    if (!layer.has(members[0]!.type, size)) return;
+    const whole = layer.peek(size);
+    for (const { type, shift, mask } of members) layer.add(type, size, (whole >>> shift) & mask);
+    layer.offset += size;
+  };
+}
+
+/** As a size or count: the value of an earlier field. */
+export function valueIn(name: string): (layer: Layer) => number {
+  return (layer) => layer.number(name);
+}
+
+export function repeat(count: (layer: Layer) => number, layout: Layout): Step {
+  return (layer) => {
+    for (let left = count(layer); left > 0 && !layer.ranOut; left--) layer.run(layout);
+  };
+}
+
+export function untilEnd(layout: Layout): Step {
+  return (layer) => {
+    while (layer.left > 0) layer.run(layout);
+  };
+}
+
+export function when(test: (layer: Layer) => unknown, layout: Layout, otherwise: Layout = []): Step {
+  return (layer) => void layer.run(test(layer) ? layout : otherwise);
+}
+
+/** A length field, then that many bytes. */
+export function sized(name: string, size: number, layout: Layout): Step {
+  const length = fieldType(name, "number", MINOR);
+  const content = fieldType(`the bytes that ${name} announces`, "bytes");
+  const readContent: Step = (layer) => void layer.run(layout);
+  return (layer) => layer.within(content, layer.read(length, size), readContent);
+}

@@ -1,0 +1,83 @@
+/** Reads bytes in the forms that people paste. */
+import { SpecwireError } from "../model/errors.ts";
+import { quoted } from "./field.ts";
+
+const DUMP_LINE = /^\s*(?:0x)?([\da-f]{4,16})(:\s+|\s+)(.*)$/i;
+
+export function parseHex(pasted: string): Buffer {
+  const text = pasted.normalize("NFKC").replace(/\p{Cf}/gu, "");
+  const bytes = fromDump(text) ?? fromTokens(text);
+  if (bytes.length === 0) throw notHex("It holds no bytes.");
+  return bytes;
+}
+
+/** As printed by xxd, hexdump -C, od -t x1, tcpdump -X and Wireshark: an offset, the bytes, and perhaps their letters. */
+function fromDump(text: string): Buffer | undefined {
+  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() && !/^\s*```/.test(line));
+  // hexdump and od end with a line that holds the length alone.
+  if (lines.length > 1 && /^\s*[\da-f]{6,8}\s*$/i.test(lines.at(-1)!)) lines.pop();
+  const rows = lines.map((line) => DUMP_LINE.exec(line));
+  if (rows.length === 0 || rows.includes(null)) return undefined;
+  const [, offset = "", gap = "", content = ""] = rows[0]!;
+  // Bytes in groups, such as "0000 0100", also begin with four digits.
+  if (!gap.startsWith(":") && !/^[\da-f]{2}(?:\s|$)/i.test(content)) return undefined;
+  if (rows.length === 1 && !offset.endsWith("0")) return undefined;
+  if (rows.length === 1 && gap === " " && !/^0{6,}$/.test(offset)) return undefined;
+  const parts = rows.map((row) => dumpRow(row![3]!));
+  const offsets = rows.map((row) => row![1]!);
+  const steps = (radix: number): boolean =>
+    offsets
+      .slice(1)
+      .every(
+        (next, row) => Number.parseInt(next, radix) - Number.parseInt(offsets[row]!, radix) === parts[row]!.length,
+      );
+  if (steps(16) || steps(8)) return Buffer.concat(parts);
+  throw notHex("It looks like a hex dump, but its offsets do not match the bytes on its lines.");
+}
+
+/** The letters at the end of a line can look like hex, so a reading counts if they spell the bytes before them. */
+function dumpRow(content: string): Buffer {
+  const groups = [...content.matchAll(/\s*((?:[\da-f]{2})+)(?=\s|$)/giy)];
+  const upTo = (count: number): Buffer =>
+    Buffer.from(
+      groups
+        .slice(0, count)
+        .map(([, digits]) => digits)
+        .join(""),
+      "hex",
+    );
+  const bare = (letters: string): string => letters.replace(/[^\da-z]/gi, "");
+  for (let count = 1; count < groups.length; count++) {
+    const rest = content.slice(groups[count]!.index);
+    if (/^\s\s/.test(rest) && bare(rest) === bare(upTo(count).toString("latin1"))) return upTo(count);
+  }
+  return upTo(groups.length);
+}
+
+function fromTokens(text: string): Buffer {
+  const code = text.replace(/\/\*[\s\S]*?\*\/|(?:\/\/|#).*|```\w*/g, " ");
+  // Of a declaration such as `uint8_t packet[4] = { … };`, only the list counts.
+  const list = /\{([^{}]*)\}/.exec(code)?.[1] ?? /\[([^[\]]*)\][\s;)]*$/.exec(code)?.[1] ?? code;
+  const tokens = list
+    .replace(/\(\s*(?:byte|uint8_t|0x)\s*\)|\bb(?=["'])/gi, " ")
+    .replace(/\\x|0x/gi, " 0x")
+    .split(/[\s,:;.|_"'`<>()[\]\p{Pd}]+/u)
+    .filter(Boolean);
+  if (list !== code && tokens.some((token) => /^\d{3}$/.test(token))) {
+    throw notHex("It looks like a list of decimal numbers.");
+  }
+  return Buffer.from(tokens.map(digitsOf).join(""), "hex");
+}
+
+function digitsOf(token: string): string {
+  const digits = /^(?:0x)?([\da-f]+)[uh]?$/i.exec(token)?.[1];
+  if (!digits) throw notHex(`${quoted(token, 20)} is not hexadecimal.`);
+  if (digits.length === 1) return `0${digits}`;
+  if (digits.length % 2 === 1) throw notHex(`${quoted(token, 20)} has an odd number of digits.`);
+  return digits;
+}
+
+function notHex(reason: string): SpecwireError {
+  const remedy = "Give two digits a byte, as in 0a0b, 0a 0b, 0a:0b, {0x0a, 0x0b} or a hex dump.";
+  return new SpecwireError("bad_input", `Cannot read the hex. ${reason}`, remedy);
+}
