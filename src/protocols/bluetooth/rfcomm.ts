@@ -6,16 +6,16 @@ import { type AtMeaning, explainAt } from "./hfp.ts";
 
 const RFCOMM: Reference = { document: "RFCOMM", version: "1.2" };
 const POLL_FINAL = 0x10;
-const FRAMES: Record<number, string> = { 47: "SABM", 99: "UA", 15: "DM", 67: "DISC", 239: "UIH" };
+const FRAMES: Record<number, string> = { 0x2f: "SABM", 0x63: "UA", 0x0f: "DM", 0x43: "DISC", 0xef: "UIH" };
 const MESSAGES = {
-  4: "Non Supported Command",
-  8: "Test",
-  20: "Remote Line Status",
-  24: "Flow Control Off",
-  32: "Parameter Negotiation",
-  36: "Remote Port Negotiation",
-  40: "Flow Control On",
-  56: "Modem Status",
+  0x04: "Non Supported Command",
+  0x08: "Test",
+  0x14: "Remote Line Status",
+  0x18: "Flow Control Off",
+  0x20: "Parameter Negotiation",
+  0x24: "Remote Port Negotiation",
+  0x28: "Flow Control On",
+  0x38: "Modem Status",
 };
 
 const addressByte = packed(1, [

@@ -6,22 +6,22 @@ import { ioCapability, keypress } from "./common-fields.ts";
 import { inSmp } from "./references.ts";
 
 const REASONS: Record<number, [name: string, hint?: string]> = {
-  1: ["Passkey Entry Failed", "The user cancelled, or no passkey was entered in time."],
-  2: ["OOB Not Available"],
-  3: ["Authentication Requirements", "The IO capabilities cannot give the protection that one side demands."],
-  4: ["Confirm Value Failed", "The two sides used different values, usually a wrong passkey."],
-  5: ["Pairing Not Supported", "The device is not in a pairable mode."],
-  6: ["Encryption Key Size", "The agreed key would be too short for one side."],
-  7: ["Command Not Supported"],
-  8: ["Unspecified Reason"],
-  9: ["Repeated Attempts", "Wait before pairing again."],
-  10: ["Invalid Parameters"],
-  11: ["DHKey Check Failed", "The two sides computed different keys, or saw different addresses."],
-  12: ["Numeric Comparison Failed", "A user said that the numbers differ, or declined."],
-  13: ["BR/EDR pairing in progress"],
-  14: ["Cross-transport Key Derivation/Generation not allowed"],
-  15: ["Key Rejected"],
-  16: ["Busy"],
+  0x01: ["Passkey Entry Failed", "The user cancelled, or no passkey was entered in time."],
+  0x02: ["OOB Not Available"],
+  0x03: ["Authentication Requirements", "The IO capabilities cannot give the protection that one side demands."],
+  0x04: ["Confirm Value Failed", "The two sides used different values, usually a wrong passkey."],
+  0x05: ["Pairing Not Supported", "The device is not in a pairable mode."],
+  0x06: ["Encryption Key Size", "The agreed key would be too short for one side."],
+  0x07: ["Command Not Supported"],
+  0x08: ["Unspecified Reason"],
+  0x09: ["Repeated Attempts", "Wait before pairing again."],
+  0x0a: ["Invalid Parameters"],
+  0x0b: ["DHKey Check Failed", "The two sides computed different keys, or saw different addresses."],
+  0x0c: ["Numeric Comparison Failed", "A user said that the numbers differ, or declined."],
+  0x0d: ["BR/EDR pairing in progress"],
+  0x0e: ["Cross-transport Key Derivation/Generation not allowed"],
+  0x0f: ["Key Rejected"],
+  0x10: ["Busy"],
 };
 
 export function smpError(code: number): ErrorMeaning {

@@ -76,16 +76,16 @@ const TABLE: [code: number, section: string, name: string][] = [
 ];
 
 const HINTS: Record<number, string> = {
-  4: "The device is off, out of range or not connectable.",
-  5: "A wrong PIN, passkey or stored key, or a user who declined.",
-  6: "One side no longer has the bond; remove it on both and pair again.",
-  8: "Nothing was heard for the whole supervision timeout: out of range, reset or crashed.",
-  12: "The controller is in a state that does not allow the command.",
-  24: "The device is not in a pairable mode.",
-  34: "The peer's controller did not answer a link procedure in time.",
-  40: "A change of parameters arrived too late, often through interference.",
-  61: "The two sides encrypt with different keys.",
-  62: "The peer did not answer in the first connection events.",
+  0x04: "The device is off, out of range or not connectable.",
+  0x05: "A wrong PIN, passkey or stored key, or a user who declined.",
+  0x06: "One side no longer has the bond; remove it on both and pair again.",
+  0x08: "Nothing was heard for the whole supervision timeout: out of range, reset or crashed.",
+  0x0c: "The controller is in a state that does not allow the command.",
+  0x18: "The device is not in a pairable mode.",
+  0x22: "The peer's controller did not answer a link procedure in time.",
+  0x28: "A change of parameters arrived too late, often through interference.",
+  0x3d: "The two sides encrypt with different keys.",
+  0x3e: "The peer did not answer in the first connection events.",
 };
 
 const MEANINGS = new Map(

@@ -7,12 +7,15 @@ export type Listing = [section: string, name: string, ...codes: number[]][];
 /** By name. Where a later version has other fields at the start, it is listed as "Name [v2]". */
 export type Layouts = Record<string, Layout>;
 
+const TITLED_BY_NAME_ALONE = "7.8.152";
+
 export function packetTypes(listing: Listing, noun: "command" | "event", layouts: Layouts): Map<number, PacketType> {
   return new Map(
     listing.flatMap(([section, name, ...codes]) =>
       codes.map((code, index) => {
         const layout = layouts[`${name} [v${index + 1}]`] ?? layouts[name];
-        return [code, { name, reference: inHci(section, `${name} ${noun}`), layout }] as const;
+        const title = section === TITLED_BY_NAME_ALONE ? name : `${name} ${noun}`;
+        return [code, { name, reference: inHci(section, title), layout }] as const;
       }),
     ),
   );
