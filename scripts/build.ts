@@ -39,6 +39,7 @@ await build({
     specwire: "src/cli/main.ts",
     "read-process": "src/library/indexing/read-process.ts",
     "read-worker": READ_WORKER,
+    "render-worker": "src/reading/pictures/render-worker.ts",
     "embed-process": "src/library/indexing/embed-process.ts",
   },
   define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) },

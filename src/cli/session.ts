@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { Library } from "../library/library.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
 import { LongLived } from "../tools/long-lived.ts";
+import { type ImageFlags, saveImage } from "./save-image.ts";
 import { settingsOf } from "./settings.ts";
 import { ProgressBar, printable, terminalUser } from "./terminal.ts";
 
@@ -10,7 +11,7 @@ export type Call = (tool: string, args: Record<string, unknown>) => Promise<Outc
 /** Gives `work` a way to call tools and print their answers. A failed call makes the exit status 1. */
 export async function withSession(command: Command, work: (call: Call) => Promise<unknown>): Promise<void> {
   const settings = settingsOf(command);
-  const { json } = command.optsWithGlobals<{ json?: boolean }>();
+  const { json, format, ...imageFlags } = command.optsWithGlobals<{ json?: boolean; format?: string } & ImageFlags>();
   const library = new Library(settings);
   const longLived = new LongLived();
   const { signal } = new AbortController();
@@ -24,9 +25,15 @@ export async function withSession(command: Command, work: (call: Call) => Promis
         signal,
         progress: (update) => bar.update(update),
         oneShot: true,
+        format,
         user: process.stdin.isTTY ? terminalUser : undefined,
       });
       bar.clear();
+      if (outcome.ok && outcome.image) {
+        const path = await saveImage(outcome.image, imageFlags);
+        outcome.text += `\nSaved as ${path}`;
+        outcome.data = { ...(outcome.data as object), png: path };
+      }
       if (json)
         console.log(JSON.stringify(outcome.ok ? outcome.data : { error: outcome.text, code: outcome.code }, null, 2));
       else (outcome.ok ? console.log : console.error)(printable(outcome.text));

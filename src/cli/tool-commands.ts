@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -20,6 +20,13 @@ export function addToolCommand(program: Command, tool: Tool): void {
       type === "boolean" ? "[true|false]" : `<${choices?.join("|") ?? (type === "string" ? "text" : "number")}>`;
     const help = fallback === undefined ? description : `${description} (default: ${fallback})`;
     command.option(`--${field.replaceAll("_", "-")} ${value}`, help);
+  }
+  if (tool.formats) {
+    command.addOption(new Option("--format <name>", "export the whole answer").choices(Object.keys(tool.formats)));
+  }
+  if (tool.image) {
+    command.option("-o, --output <file>", "the PNG to write (default: a new file in the temp folder)");
+    command.option("--overwrite", "replace that file if it exists");
   }
   command.action(() => {
     const flags = command.opts();

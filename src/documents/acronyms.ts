@@ -15,13 +15,18 @@ export function acronymsOf(sections: Section[]): Record<string, string> {
       for (const [short = "", long = ""] of isList ? entries : []) {
         if (ACRONYM.test(short) && long && long.split(" ").length <= MAX_WORDS) found.set(short, long);
       }
-      if (block.kind !== "paragraph" || !block.text.includes(" (")) continue;
-      for (const [, before = "", short = ""] of block.text.matchAll(IN_BRACKETS)) {
-        const words = before.trim().split(/[ -]/).slice(-short.length);
-        const initials = words.map((word) => word[0]).join("");
-        if (!found.has(short) && initials.toLowerCase() === short.toLowerCase()) found.set(short, words.join(" "));
-      }
+      if (block.kind !== "paragraph") continue;
+      for (const [short, long] of acronymsInBrackets(block.text)) if (!found.has(short)) found.set(short, long);
     }
   }
   return Object.fromEntries(found);
+}
+
+export function acronymsInBrackets(text: string): [short: string, long: string][] {
+  if (!text.includes(" (")) return [];
+  return [...text.matchAll(IN_BRACKETS)].flatMap(([, before = "", short = ""]): [string, string][] => {
+    const words = before.trim().split(/[ -]/).slice(-short.length);
+    const initials = words.map((word) => word[0]).join("");
+    return initials.toLowerCase() === short.toLowerCase() ? [[short, words.join(" ")]] : [];
+  });
 }

@@ -1,9 +1,9 @@
-import { type Tool as ListedTool, McpServer } from "@modelcontextprotocol/server";
+import { type CallToolResult, type Tool as ListedTool, McpServer } from "@modelcontextprotocol/server";
 import { VERSION } from "../system/build-info.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
 import { enabledToolsets, instructionsFor } from "../tools/catalog.ts";
 import { EFFECTS } from "../tools/effects.ts";
-import { invoke } from "../tools/invoke.ts";
+import { invoke, type Outcome } from "../tools/invoke.ts";
 import type { ProgressUpdate, Surroundings, Tool } from "../tools/tool.ts";
 import { ElicitedUser } from "./elicitation.ts";
 import { serveResources } from "./resources.ts";
@@ -30,12 +30,20 @@ export async function createServer(surroundings: Surroundings): Promise<McpServe
     };
     const user = ElicitedUser.of(server, request);
     const context = { ...surroundings, signal: mcpReq.signal, progress, oneShot: false, user };
-    const { ok, text } = await invoke(params.name, params.arguments ?? {}, context);
+    const outcome = await invoke(params.name, params.arguments ?? {}, context);
     if (user?.request) return user.request;
-    return { content: [{ type: "text", text }], ...(ok ? {} : { isError: true }) };
+    return toResult(outcome);
   });
   serveResources(server, toolsets, surroundings);
   return mcp;
+}
+
+function toResult(outcome: Outcome): CallToolResult {
+  const content: CallToolResult["content"] = [{ type: "text", text: outcome.text }];
+  if (!outcome.ok) return { content, isError: true };
+  if (outcome.image)
+    content.push({ type: "image", mimeType: "image/png", data: Buffer.from(outcome.image).toString("base64") });
+  return { content };
 }
 
 function toListed(tool: Tool): ListedTool {

@@ -7,6 +7,8 @@ export interface Piece extends Located {
   text: string;
   /** The table of a row or note. */
   table?: Table;
+  /** Of a row. */
+  cells?: string[];
 }
 
 /** A listing can fill a page, so it is quoted some lines at a time. */
@@ -36,7 +38,7 @@ export function rowText(cells: string[]): string {
 
 function tablePieces(table: Table): Piece[] {
   return [
-    ...table.rows.map(({ cells, ...pages }): Piece => ({ kind: "row", text: rowText(cells), table, ...pages })),
+    ...table.rows.map(({ cells, ...pages }): Piece => ({ kind: "row", text: rowText(cells), table, cells, ...pages })),
     ...table.notes.map((note): Piece => ({ ...note, kind: "note", table })),
   ];
 }

@@ -4,6 +4,7 @@ import type { Spec } from "../library/shelf.ts";
 import { ancestry, documentName } from "../model/citation.ts";
 import type { Heading } from "../model/document.ts";
 import { SpecwireError } from "../model/errors.ts";
+import { placesNamed } from "./captions.ts";
 
 const MAX_CANDIDATES = 20;
 const PART = /^\[?(?:Vol(?:ume|\.)?\s*(?<volume>\d+)\b\]?[,:\s]*)?(?:Part\s+(?<part>[A-Z])\b\]?[,:\s]*)?/i;
@@ -28,7 +29,8 @@ export function findSection(spec: Spec, name: string): number {
   const document = documentName(spec.identity);
   const typed = cleanLine(name);
   const bare = typed.startsWith(`${document},`) ? typed.slice(document.length + 1).trim() : typed;
-  const found = sectionsNamed(headings, bare);
+  const captioned = placesNamed(spec, bare).map(([section]) => section);
+  const found = captioned.length > 0 ? [...new Set(captioned)] : sectionsNamed(headings, bare);
   if (found.length === 1) return found[0]!;
   const shown = `"${typed.slice(0, 120)}"`;
   if (found.length > 1) {
@@ -78,7 +80,7 @@ export function sectionName(headings: Heading[], index: number): string {
 export function sectionLabel(headings: Heading[], index: number): string {
   const name = sectionName(headings, index);
   const { title } = headings[index]!;
-  return name.includes(title) ? name : `${name} ${title}`;
+  return name.includes(title) ? name : `${name} ${title.replace(/^(?:Vol|Part) \w+\b[:\s]*/, "")}`.trim();
 }
 
 function listSections(headings: Heading[], sections: number[]): string {

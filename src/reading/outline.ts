@@ -1,11 +1,13 @@
 import type { Spec } from "../library/shelf.ts";
-import { sectionName } from "./find-section.ts";
+import { sectionLabel, sectionName } from "./find-section.ts";
 
 export interface OutlineRow {
   /** Its position in the document. */
   section: number;
   /** Fetches it. */
   name: string;
+  /** The name with the title. */
+  label: string;
   number: string;
   title: string;
   /** 1 for the children of the parent asked for. */
@@ -38,6 +40,7 @@ export function outlineRow(spec: Spec, { section, depth }: { section: number; de
   return {
     section,
     name: sectionName(headings, section),
+    label: sectionLabel(headings, section),
     number,
     title,
     depth,

@@ -3,7 +3,8 @@ import { parseArguments } from "./arguments.ts";
 import { findTool } from "./catalog.ts";
 import type { Context } from "./tool.ts";
 
-export type Outcome = { ok: true; text: string; data: unknown } | { ok: false; text: string; code: string };
+export type Outcome =
+  { ok: true; text: string; data: unknown; image?: Uint8Array } | { ok: false; text: string; code: string };
 
 /** Every call from either front end comes through here. It does not throw. */
 export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
@@ -13,7 +14,8 @@ export async function invoke(name: string, given: Record<string, unknown>, conte
     prefix = tool.errorPrefix?.(given);
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
-    return { ok: true, text: tool.render(data), data };
+    const render = tool.formats?.[context.format ?? ""] ?? tool.render;
+    return { ok: true, text: render(data), data, image: tool.image?.(data) };
   } catch (error) {
     if (error instanceof SpecwireError)
       return { ok: false, text: prefix ? `${prefix} ${error.message}` : error.message, code: error.code };

@@ -41,6 +41,8 @@ export interface Context extends Surroundings {
   oneShot: boolean;
   /** Present where someone can be asked: at a terminal, or through a client with elicitation. */
   user?: User;
+  /** One of the tool's `formats`: the answer is exported, and so is given whole and not in pages. */
+  format?: string;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
@@ -58,6 +60,10 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   errorPrefix?(given: Record<string, unknown>): string;
   run(args: z.output<Input>, context: Context): Promise<Data>;
   render(data: Data): string;
+  /** A PNG that goes with the text. The CLI saves it to a file. */
+  image?(data: Data): Uint8Array;
+  /** What the command's --format prints in place of the text. */
+  formats?: Record<string, (data: Data) => string>;
 }
 
 export interface Resource {

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import type { Place } from "../../documents/keys.ts";
 import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
 import type { Summary } from "./prepare.ts";
@@ -61,6 +62,17 @@ export class IndexReader {
   section(document: number, position: number): string {
     return this.statement("SELECT content FROM sections WHERE id = ?").get(document * ROWS_PER_DOCUMENT + position)
       .content;
+  }
+
+  places(document: number, key: string): Place[] {
+    const row = this.statement("SELECT places FROM entries WHERE key = ? AND document = ?").get(key, document);
+    return row ? JSON.parse(row.places) : [];
+  }
+
+  /** The ids of the documents that have an entry, other projects' included, with the best rank that it has there. */
+  documentsWith(key: string): Record<number, number> {
+    const query = "SELECT json_group_object(document, best_rank) AS ranks FROM entries WHERE key = ?";
+    return JSON.parse(this.statement(query).get(key).ranks);
   }
 
   /**

@@ -40,6 +40,11 @@ export class IndexWriter {
       const addSection = database.prepare("INSERT INTO sections VALUES (?, ?)");
       for (const [index, section] of document.sections.entries())
         addSection.run(firstRow + index, JSON.stringify(section));
+      const addEntry = database.prepare("INSERT INTO entries VALUES (?, ?, ?, ?)");
+      for (const [key, places] of document.entries) {
+        const bestRank = places.reduce((best, [, , rank]) => Math.min(best, rank), places[0]![2]);
+        addEntry.run(key, id, bestRank, JSON.stringify(places));
+      }
       const addWords = database.prepare("INSERT INTO words (rowid, terms) VALUES (CAST(? AS INTEGER), ?)");
       for (const [index, terms] of document.passageTerms.entries()) addWords.run(firstRow + index, terms);
       for (const [index, terms] of document.headingTerms.entries())
@@ -65,6 +70,7 @@ export class IndexWriter {
       for (const { id } of expired.all(Date.now() - KEEP_UNUSED_MS)) {
         const rows = [id * ROWS_PER_DOCUMENT, (id + 1) * ROWS_PER_DOCUMENT - 1];
         database.prepare("DELETE FROM parts WHERE document = ?").run(id);
+        database.prepare("DELETE FROM entries WHERE document = ?").run(id);
         database.prepare("DELETE FROM sections WHERE id BETWEEN ? AND ?").run(...rows);
         database
           .prepare("DELETE FROM words WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)")

@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import { acronymsOf } from "../../documents/acronyms.ts";
+import { entriesOf } from "../../documents/entries.ts";
+import type { Place } from "../../documents/keys.ts";
 import { type KeywordStyle, keywordStyle } from "../../documents/requirements.ts";
 import { type SectionFacts, sectionFacts } from "../../documents/section-facts.ts";
 import type { Block, Heading, Identity, SpecDocument } from "../../model/document.ts";
@@ -54,6 +56,7 @@ export interface PreparedDocument {
   sections: StoredSection[];
   passageTerms: string[];
   headingTerms: string[];
+  entries: Map<string, Place[]>;
   /** The key of each passage's vector; 0 for one that gets none. */
   vectorKeys: Float64Array;
 }
@@ -112,6 +115,7 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
     sections: sections.map(({ blocks }, index) => ({ blocks, facts: sectionFacts(blocks, pieces[index]!, style) })),
     passageTerms: passages.map((passage) => passage.terms),
     headingTerms: headingTerms.map((terms) => terms.join(" ")),
+    entries: entriesOf(sections, pieces),
     vectorKeys: Float64Array.from(passages, (passage) => passage.key),
   };
 }

@@ -13,6 +13,9 @@ const SCHEMA = `
   );
   CREATE TABLE IF NOT EXISTS parts (document INTEGER, name TEXT, content BLOB NOT NULL, PRIMARY KEY (document, name));
   CREATE TABLE IF NOT EXISTS sections (id INTEGER PRIMARY KEY, content TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS entries (
+    key TEXT, document INTEGER, best_rank INTEGER NOT NULL, places TEXT NOT NULL, PRIMARY KEY (key, document)
+  ) WITHOUT ROWID;
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
     terms, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
   );

@@ -1,3 +1,4 @@
+import type { Place } from "../../documents/keys.ts";
 import { type Piece, piecesOf } from "../../model/pieces.ts";
 import type { Passage } from "../passages.ts";
 import type { IndexReader } from "./index-reader.ts";
@@ -57,6 +58,10 @@ export class StoredDocument {
       this.sections.set(position, section);
     }
     return section;
+  }
+
+  places(key: string): Place[] {
+    return this.index.places(this.id, key);
   }
 
   passage(position: number): Passage & { section: number } {

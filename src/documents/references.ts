@@ -1,0 +1,105 @@
+/** Finds the places that a text points to. A section of another document must never pass for one of this. */
+import type { Heading } from "../model/document.ts";
+
+export interface Reference {
+  /** As written, to show beside its target. */
+  text: string;
+  /** `part` has no number of its own, and `document` is a bare "[2]". */
+  kind: "section" | "table" | "figure" | "part" | "document";
+  number: string;
+  volume?: string;
+  part?: string;
+  /** The other document that it points into: a label such as "[2]", or a name. */
+  source?: string;
+}
+
+const NUMBER = String.raw`(?:[A-Z][.-]?)?\d{1,3}(?:[.\-‑–‐]\d{1,3})*(?:[a-z]\b)?(?![\w%]|\.\d)`;
+const LABEL = String.raw`\[(?:\d{1,3}|[A-Z][A-Za-z]*[A-Z\d][A-Z\d]*)\]`;
+const NAME = String.raw`(?!Tables?\b|Figures?\b|Sections?\b|Appendix\b|Part\b)(?:3GPP|[A-Z][\w/-]*)(?: (?:[A-Z][\w/-]*|\d+(?:\.\d+)*)){0,7}`;
+const REFERENCE = new RegExp(
+  String.raw`(?:\[?Vol(?:ume|\.)? ?(?<volume>\d+)\]?,? )?(?:\bPart (?<part>[A-Z])\b(?:,? (?=[Ss]ection|Table|Figure|§))?)?` +
+    String.raw`(?:(?<word>\b(?:[Ss]ections?|(?:[Ss]ub)?[Cc]lauses?|[Cc]hapters?|[Tt]ables?|[Ff]igures?)|§) ?` +
+    String.raw`(?<numbers>${NUMBER}(?:(?:,|,? and|,? or| to) (?=\w+[.\-‑]\d)${NUMBER})*)` +
+    String.raw`|\b(?:Appendix|Annex) (?<appendix>[A-Z](?:\.\d+)*)\b|(?<=Part [A-Z]))|(?<label>${LABEL})`,
+  "y",
+);
+/** Trying the whole pattern only here makes indexing several times faster. */
+const START = /\[|§|\b(?:Vol|Part |[Ss]ection|(?:[Ss]ub)?[Cc]lause|[Cc]hapter|[Tt]able|[Ff]igure|Appendix|Annex)/g;
+const SOURCE_AFTER = new RegExp(
+  String.raw`^(?:\)?,? ?(?:(?:in|of|from) )?|(?:,? [A-Z“"(]|,? (?:and|or) (?=Sec|Tab|Fig))[^;\[]{0,60}?,? (?:in|of) )(?<label>${LABEL})` +
+    String.raw`|^\)?,? (?:in|of|from) (?:the )?(?<name>${NAME})(?: [a-z]+)?(?: ?(?<nameLabel>${LABEL}))?`,
+);
+const SOURCE_BEFORE = new RegExp(
+  String.raw`(?:(?<label>${LABEL})|(?<name>\b(?:(?:[A-Z][\w/-]* ){1,6}(?:Specification|Profile|Service|Supplement|Protocol)|RFC ?\d+|\d\d\.\d{2,3})))\)?[,:]? \(?(?:see )?$`,
+);
+const BARE_NUMBERS = /^ \d+(?:\.\d+)+(?:, \d+(?:\.\d+)+)*(?=\.?$| \|)/;
+const LOOKS_AROUND = 100;
+
+export function referencesIn(text: string): Reference[] {
+  const found: Reference[] = [];
+  START.lastIndex = 0;
+  for (let start = START.exec(text); start; start = START.exec(text)) {
+    REFERENCE.lastIndex = start.index;
+    const match = REFERENCE.exec(text);
+    if (!match?.[0]) continue;
+    const { volume, part, word = "", numbers, appendix, label } = match.groups!;
+    START.lastIndex = REFERENCE.lastIndex;
+    if (label) {
+      // Test suites cite as "[2] 4.2, 4.33.2".
+      const numbers = BARE_NUMBERS.exec(text.slice(REFERENCE.lastIndex, REFERENCE.lastIndex + LOOKS_AROUND))?.[0];
+      for (const number of numbers?.match(/[\d.]+/g) ?? []) {
+        found.push({ text: `${label} ${number}`, kind: "section", number, source: label });
+      }
+      // "boolean[16]" and "buffer[2]" cite nothing.
+      if (!/[\w\]]/.test(text[start.index - 1] ?? ""))
+        found.push({ text: label, kind: "document", number: "", source: label });
+      continue;
+    }
+    const source = sourceAround(text, start.index, REFERENCE.lastIndex);
+    const kind = /^t/i.test(word) ? "table" : /^f/i.test(word) ? "figure" : word || appendix ? "section" : "part";
+    const listed = numbers?.match(new RegExp(NUMBER, "g")) ?? [appendix ?? ""];
+    for (const number of listed) {
+      const own =
+        listed.length > 1 ? match[0].replace(`${word} ${numbers}`, `${word.replace(/s$/, "")} ${number}`) : match[0];
+      found.push({ text: source ? `${own} in ${source}` : own, kind, number, volume, part, source });
+    }
+  }
+  return found;
+}
+
+/** The sections of its own document that a reference to a section or part can mean, from within `part`. */
+export function sectionsReferredTo(headings: Heading[], reference: Reference, part: string): number[] {
+  return placesOf(headings).get(`${partReferredTo(reference, part)}:${reference.number}`) ?? [];
+}
+
+/** "Part H" stays in the volume of the text that says it, and "Section 2" in its part. */
+export function partReferredTo({ volume, part }: Reference, from: string): string {
+  if (!part) return from;
+  return [volume ? `Vol ${volume}` : /^Vol \d+/.exec(from)?.[0], `Part ${part}`].filter(Boolean).join(", ");
+}
+
+function sourceAround(text: string, start: number, end: number): string | undefined {
+  const after = SOURCE_AFTER.exec(text.slice(end, end + LOOKS_AROUND));
+  // What stands past a full stop belongs to the next sentence.
+  const { label, nameLabel, name } = (/\. /.test(after?.[0] ?? "") ? undefined : after?.groups) ?? {};
+  if (label ?? nameLabel ?? name) return label ?? nameLabel ?? name;
+  const before = SOURCE_BEFORE.exec(text.slice(Math.max(0, start - LOOKS_AROUND), start))?.groups;
+  return before?.label ?? before?.name?.replace(/^(?:See|Refer|In|The) /, "");
+}
+
+const places = new WeakMap<Heading[], Map<string, number[]>>();
+
+function placesOf(headings: Heading[]): Map<string, number[]> {
+  let found = places.get(headings);
+  if (found) return found;
+  found = new Map();
+  for (const [index, { number, title, part, parent }] of headings.entries()) {
+    // An appendix is often a numbered chapter too: "10 Appendix A: …".
+    const letter = /^(?:Appendix|Annex) ([A-Z])\b/i.exec(title)?.[1];
+    const names = new Set([number, letter].filter(Boolean));
+    if (part && part !== headings[parent]?.part) names.add("");
+    for (const name of names) found.set(`${part}:${name}`, [...(found.get(`${part}:${name}`) ?? []), index]);
+  }
+  places.set(headings, found);
+  return found;
+}

@@ -1,0 +1,144 @@
+import type { Statement } from "../../documents/statements.ts";
+import type { Spec } from "../../library/shelf.ts";
+import { mapInTurns } from "../in-turns.ts";
+import { matchSections } from "./match-sections.ts";
+import { dice, type Features, groupBy, pairEqual, pairSimilar } from "./similarity.ts";
+import { type SectionText, type Unit, versionText } from "./version-text.ts";
+import { featuresOf } from "./wording.ts";
+
+/** In the order in which they matter. */
+export const CHANGE_KINDS = [
+  "level changed",
+  "requirement added",
+  "requirement removed",
+  "requirement reworded",
+  "section added",
+  "section removed",
+  "section renamed",
+  "text changed",
+  "text added",
+  "text removed",
+] as const;
+
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export interface Side {
+  section: number;
+  statement?: Statement;
+}
+
+export interface Change {
+  kind: ChangeKind;
+  before?: Side;
+  after?: Side;
+}
+
+export interface Comparison {
+  /** The positions of the sections that are in both versions. */
+  pairs: [before: number, after: number][];
+  changes: Change[];
+}
+
+/** How alike two units must be to count as one that was reworded: in one section, and anywhere. */
+const ALIKE_NEARBY = 0.42;
+const ALIKE_ANYWHERE = 0.72;
+/** In letters. Shorter texts recur by chance. */
+const DISTINCTIVE = 40;
+
+let latest: { hashes: string; comparison: Comparison } | undefined;
+
+/** The last comparison is kept, for its further pages and its sections. */
+export async function compare(from: Spec, to: Spec, signal: AbortSignal): Promise<Comparison> {
+  const hashes = from.stored.hash + to.stored.hash;
+  if (latest?.hashes === hashes) return latest.comparison;
+  const [before, after] = [await versionText(from, signal), await versionText(to, signal)];
+  const pairs = matchSections(before, after);
+  const changes = [...(await unitChanges(before, after, pairs, signal)), ...sectionChanges(before, after, pairs)];
+  const position = (change: Change): number => (change.after ?? change.before)!.section;
+  changes.sort((a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || position(a) - position(b));
+  latest = { hashes, comparison: { pairs: pairs.map(([a, b]) => [a.position, b.position]), changes } };
+  return latest.comparison;
+}
+
+function sectionChanges(before: SectionText[], after: SectionText[], pairs: [SectionText, SectionText][]): Change[] {
+  const matched = new Set(pairs.flat());
+  const side = ({ position }: SectionText): Side => ({ section: position });
+  return [
+    ...after.filter((own) => !matched.has(own)).map((own): Change => ({ kind: "section added", after: side(own) })),
+    ...before.filter((own) => !matched.has(own)).map((own): Change => ({ kind: "section removed", before: side(own) })),
+    ...pairs
+      .filter(([a, b]) => a.title !== b.title)
+      .map(([a, b]): Change => ({ kind: "section renamed", before: side(a), after: side(b) })),
+  ];
+}
+
+async function unitChanges(
+  before: SectionText[],
+  after: SectionText[],
+  pairs: [SectionText, SectionText][],
+  signal: AbortSignal,
+): Promise<Change[]> {
+  const [olds, news] = [new Set(before.flatMap(({ units }) => units)), new Set(after.flatMap(({ units }) => units))];
+  const order = new Map([...olds, ...news].map((unit, index) => [unit, index]));
+  const inPairs = async (pair: (a: Set<Unit>, b: Set<Unit>) => [Unit, Unit][]): Promise<[Unit, Unit][]> => {
+    const unpaired = (all: Set<Unit>, { units }: SectionText): Set<Unit> =>
+      new Set(units.filter((unit) => all.has(unit)));
+    const found = (await mapInTurns(pairs, ([a, b]) => pair(unpaired(olds, a), unpaired(news, b)), signal)).flat();
+    return found.filter(([old, unit]) => olds.delete(old) && news.delete(unit));
+  };
+  const features = new Map<Unit, Features>();
+  const of = (unit: Unit): Features => features.get(unit) ?? features.set(unit, featuresOf(unit.words)).get(unit)!;
+  const likeness = (a: Unit, b: Unit): number => dice(of(a), of(b));
+
+  await inPairs((a, b) => pairEqual(a, b, ({ key }) => key));
+  for (const [a, b] of pairs) {
+    for (const unit of reflowed(a, b, olds, news)) olds.delete(unit) || news.delete(unit);
+  }
+  // What moved to another section has not changed.
+  pairEqual(olds, news, ({ key }) => (key.length >= DISTINCTIVE ? key : ""));
+  const reworded = [
+    ...(await inPairs((a, b) => pairEqual(a, b, ({ words }) => words.join("")))),
+    ...(await inPairs((a, b) => pairSimilar(a, b, of, likeness, ALIKE_NEARBY))),
+    ...pairSimilar(olds, news, (unit) => (unit.key.length >= DISTINCTIVE ? of(unit) : []), likeness, ALIKE_ANYWHERE),
+  ];
+  return [
+    ...reworded.sort((a, b) => order.get(a[1])! - order.get(b[1])!).map(([old, unit]) => changeOf(old, unit)),
+    ...[...news].map((unit) => changeOf(undefined, unit)),
+    ...[...olds].map((old) => changeOf(old, undefined)),
+  ];
+}
+
+/** Units that only seem new or gone, since the same words are parted otherwise into sentences, items or rows. */
+function reflowed(a: SectionText, b: SectionText, olds: Set<Unit>, news: Set<Unit>): Unit[] {
+  const runs = [...unpairedRuns(a, olds), ...unpairedRuns(b, news)];
+  const same = [...groupBy(runs, (run) => [run.map(({ key }) => key).join("")]).values()];
+  return same.flatMap((found) => {
+    const [old, run] = [a, b].map((section) => found.find(([first]) => first!.section === section));
+    return old && run ? [...old, ...run] : [];
+  });
+}
+
+const MAX_RUN = 12;
+
+/** Each stretch of up to MAX_RUN neighbours that are all unpaired. */
+function unpairedRuns({ units }: SectionText, unpaired: Set<Unit>): Unit[][] {
+  return units.flatMap((_, start) => {
+    const runs: Unit[][] = [];
+    for (let end = start; end < start + MAX_RUN && unpaired.has(units[end]!); end++)
+      runs.push(units.slice(start, end + 1));
+    return runs;
+  });
+}
+
+function changeOf(old: Unit | undefined, unit: Unit | undefined): Change {
+  const side = (own?: Unit): Side | undefined => own && { section: own.section.position, statement: own.statement };
+  const levels = (own?: Unit): string => [...new Set(own?.statement.inherited ?? own?.statement.levels)].sort().join();
+  const subject = levels(old) || levels(unit) ? "requirement" : "text";
+  const reworded =
+    levels(old) !== levels(unit) ? "level changed" : subject === "text" ? "text changed" : "requirement reworded";
+  return {
+    kind: old && unit ? reworded : `${subject} ${unit ? "added" : "removed"}`,
+    before: side(old),
+    after: side(unit),
+  };
+}

@@ -1,0 +1,49 @@
+/** Finds each section of one version in the other, although it was renumbered, renamed or moved. */
+import { dice, type Features, groupBy, pairEqual, pairSimilar } from "./similarity.ts";
+import type { SectionText } from "./version-text.ts";
+import { featuresOf } from "./wording.ts";
+
+const THRESHOLD = 0.42;
+
+export function matchSections(before: SectionText[], after: SectionText[]): [SectionText, SectionText][] {
+  const [olds, news] = [new Set(before), new Set(after)];
+  const placed = (section: SectionText): string => `${section.parent?.title}>${section.title}`;
+  const unique = (keyOf: (section: SectionText) => string): ((section: SectionText) => string) => {
+    const groups = [olds, news].map((side) => groupBy(side, (section) => [keyOf(section)]));
+    return (section) => (groups.every((group) => group.get(keyOf(section))?.length === 1) ? keyOf(section) : "");
+  };
+  const pairs = [
+    ...pairEqual(olds, news, (section) => `${section.path}:${section.text}`),
+    ...pairEqual(olds, news, unique(placed)),
+  ];
+
+  const features = new Map<SectionText, { title: Features; content: Features }>();
+  const of = (section: SectionText): { title: Features; content: Features } => {
+    if (!features.has(section)) {
+      const content = featuresOf(section.units.flatMap(({ words }) => words));
+      features.set(section, { title: new Set(section.titleWords), content });
+    }
+    return features.get(section)!;
+  };
+  const titleLikeness = (a?: SectionText, b?: SectionText): number =>
+    a?.title === b?.title ? 1 : a && b ? dice(of(a).title, of(b).title) : 0;
+  const score = (a: SectionText, b: SectionText): number => {
+    const title = titleLikeness(a, b);
+    const content = a.text || b.text ? dice(of(a).content, of(b).content) : title - 0.5;
+    return 0.35 * title + 0.5 * content + 0.15 * titleLikeness(a.parent, b.parent);
+  };
+  const clues = (section: SectionText): string[] => [
+    `=${section.title}`,
+    ...section.titleWords.map((word) => `#${word}`),
+    ...of(section).content,
+  ];
+  return [
+    ...pairs,
+    ...pairSimilar(olds, news, clues, score, THRESHOLD),
+    ...pairEqual(
+      olds,
+      news,
+      unique(({ title }) => title),
+    ),
+  ];
+}

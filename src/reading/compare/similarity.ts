@@ -1,0 +1,55 @@
+export type Features = Set<string>;
+
+/** A feature that more have says too little about which is which, and would make pairing quadratic. */
+const MAX_HOLDERS = 40;
+const MAX_CANDIDATES = 8;
+
+/** From 0 to 1. */
+export function dice(a: Features, b: Features): number {
+  let shared = 0;
+  for (const feature of a) if (b.has(feature)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
+}
+
+/** Pairs those with the same key, in order. An empty key pairs with nothing. Both sets lose what is paired. */
+export function pairEqual<T>(olds: Set<T>, news: Set<T>, keyOf: (item: T) => string): [T, T][] {
+  const waiting = groupBy([...olds].reverse(), (item) => [keyOf(item)]);
+  waiting.delete("");
+  return [...news].flatMap((item): [T, T][] => {
+    const old = waiting.get(keyOf(item))?.pop();
+    return old !== undefined && olds.delete(old) && news.delete(item) ? [[old, item]] : [];
+  });
+}
+
+/** Pairs the most alike first, among those that share uncommon features. Both sets lose what is paired. */
+export function pairSimilar<T>(
+  olds: Set<T>,
+  news: Set<T>,
+  featuresOf: (item: T) => Iterable<string>,
+  score: (old: T, item: T) => number,
+  threshold: number,
+): [T, T][] {
+  const holders = groupBy(olds, featuresOf);
+  const scored = [...news].flatMap((item) => {
+    const shared = new Map<T, number>();
+    for (const feature of featuresOf(item)) {
+      const found = holders.get(feature) ?? [];
+      if (found.length <= MAX_HOLDERS)
+        for (const old of found) shared.set(old, (shared.get(old) ?? 0) + 1 / found.length);
+    }
+    const likeliest = [...shared].sort((a, b) => b[1] - a[1]).slice(0, MAX_CANDIDATES);
+    return likeliest
+      .map(([old]) => ({ old, item, likeness: score(old, item) }))
+      .filter(({ likeness }) => likeness >= threshold);
+  });
+  return scored
+    .sort((a, b) => b.likeness - a.likeness)
+    .filter(({ old, item }) => olds.has(old) && news.has(item) && olds.delete(old) && news.delete(item))
+    .map(({ old, item }) => [old, item]);
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keysOf: (item: T) => Iterable<K>): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  return groups;
+}

@@ -1,0 +1,155 @@
+/** What the library's documents say that a key means. */
+import { headwordOf } from "../../documents/definitions.ts";
+import { KEYS, type Place, RANKS } from "../../documents/keys.ts";
+import type { Spec } from "../../library/shelf.ts";
+import { termsOf } from "../../library/terms.ts";
+import { sectionTraits, TRAIT } from "../../library/traits.ts";
+import { ancestry, type Citation } from "../../model/citation.ts";
+import type { Piece } from "../../model/pieces.ts";
+import { excerptOf, withContext } from "../../search/excerpt.ts";
+import { isTestDocument } from "../../search/scope.ts";
+import { placesOfCaption } from "../captions.ts";
+import { readSection } from "../read-section.ts";
+import type { Reading } from "./question.ts";
+
+export interface Meaning {
+  citation: Citation;
+  /** Says which meaning this is: the title of its section, or the kind of an assigned number. */
+  label: string;
+  text: string;
+}
+
+/** A meaning that has been ranked, and is read only if it is shown. */
+export interface Candidate {
+  /** The lower, the better. */
+  cost: number;
+  /** How many of the reading's hints its surroundings have. */
+  hinted: number;
+  /** Only used there, not defined. */
+  isMention: boolean;
+  show(maxChars: number): Meaning;
+}
+
+/** No more documents and places are looked at, so that a lookup's time does not grow with the library. */
+const MAX_DOCUMENTS = 30;
+const MAX_PLACES = 120;
+
+export function candidatesIn(specs: Spec[], reading: Reading): { candidates: Candidate[]; unseen: number } {
+  const holding = specsWith(specs, reading);
+  const places = holding.slice(0, MAX_DOCUMENTS).flatMap((spec) => {
+    const own = reading.caption ? placesOfCaption(spec, reading.caption, "") : spec.stored.places(reading.key);
+    return own.map((place) => ({ spec, place }));
+  });
+  if (specs.length === 1) places.push(...rangesIn(specs[0]!, reading).map((place) => ({ spec: specs[0]!, place })));
+  const likeliest = places
+    .map((found) => ({ ...found, hinted: hintsAmong(reading, () => headingsOf(found.spec, found.place[0])) }))
+    .sort((a, b) => b.hinted - a.hinted || a.place[2] - b.place[2]);
+  return {
+    candidates: likeliest.slice(0, MAX_PLACES).map(({ spec, place }) => toCandidate(spec, place, reading)),
+    unseen: Math.max(0, places.length - MAX_PLACES) + Math.max(0, holding.length - MAX_DOCUMENTS),
+  };
+}
+
+export function hintsAmong({ hints }: Reading, surroundings: () => string): number {
+  const terms = hints.length > 0 ? termsOf(surroundings()) : [];
+  return hints.filter((stems) => stems.some((stem) => terms.includes(stem))).length;
+}
+
+/** 0x0001 more likely means a 16-bit field's value than 0x01 does. */
+export function widthCost({ digits }: Reading, printed: string): number {
+  return digits === undefined ||
+    new RegExp(String.raw`\b(?:0x[\da-f]{${digits}}|[\da-f]{${digits}}h)\b`, "i").test(printed)
+    ? 0
+    : 1.5;
+}
+
+/** Those that the query names first, then those that define it most surely. */
+function specsWith(specs: Spec[], reading: Reading): Spec[] {
+  const indexes = new Set(specs.map(({ stored }) => stored.index));
+  const ranks = new Map([...indexes].map((index) => [index, index.documentsWith(reading.key)]));
+  const rankOf = ({ stored }: Spec): number | undefined => ranks.get(stored.index)![stored.id];
+  return specs
+    .filter((spec) => rankOf(spec) !== undefined)
+    .map((spec) => ({ spec, hinted: hintsAmong(reading, () => spec.identity.shortName) }))
+    .sort((a, b) => b.hinted - a.hinted || rankOf(a.spec)! - rankOf(b.spec)!)
+    .map(({ spec }) => spec);
+}
+
+/** Rows such as "0x80 – 0x9F". Across a whole library nearly every value is in some reserved range. */
+function rangesIn(spec: Spec, { value }: Reading): Place[] {
+  if (value === undefined) return [];
+  return spec.stored.places(KEYS.ranges).filter(([, , , low, high]) => low! <= value && value <= high!);
+}
+
+function headingsOf({ stored, identity }: Spec, section: number): string {
+  const titles = ancestry(stored.outline.headings, section).map(({ title }) => title);
+  return [identity.shortName, identity.title, ...titles].join(" ");
+}
+
+function toCandidate(spec: Spec, [section, index, rank, low]: Place, reading: Reading): Candidate {
+  const { headings } = spec.stored.outline;
+  const { title } = headings[section]!;
+  const piece = index < 0 ? undefined : spec.stored.section(section).pieces[index]!;
+  const text = piece?.text ?? title;
+  const { caption = "", header = [] } = piece?.table ?? {};
+  const isUnassigned = reading.value !== undefined && /\b(?:reserved|RFU|prohibited)\b/i.test(text);
+  const isOtherSpelling = reading.value === undefined && !text.includes(reading.text);
+  // Test suites and examples use what the specification defines.
+  const isBackground = rank > RANKS.definition && (sectionTraits(headings, section) & TRAIT.background) !== 0;
+  const isSecondHand = isBackground || (isTestDocument(spec) && !reading.key.startsWith("test:"));
+  return {
+    cost:
+      rank +
+      Number(isSecondHand) +
+      (rank > RANKS.definition ? widthCost(reading, text) : 0) +
+      Number(isUnassigned) +
+      Number(low !== undefined) / 2 +
+      Number(isOtherSpelling) / 2,
+    hinted: hintsAmong(reading, () => [headingsOf(spec, section), caption, ...header, text].join(" ")),
+    isMention: rank === RANKS.mention,
+    show: (maxChars) => ({
+      label: title,
+      ...(piece ? quote(spec, section, index, reading, maxChars) : opening(spec, section, maxChars)),
+    }),
+  };
+}
+
+function opening(spec: Spec, section: number, maxChars: number): Omit<Meaning, "label"> {
+  const { citation, text, nextCursor } = readSection(spec, section, { subsections: true, maxChars });
+  return { citation, text: nextCursor ? `${text}\n[…]` : text };
+}
+
+function quote(spec: Spec, section: number, index: number, reading: Reading, maxChars: number): Omit<Meaning, "label"> {
+  const { pieces } = spec.stored.section(section);
+  const end = definitionEnd(pieces, index, reading);
+  const chosen = [index];
+  for (let size = pieces[index]!.text.length, next = index + 1; next < end; next++) {
+    size += pieces[next]!.text.length + 1;
+    if (size <= maxChars) chosen.push(next);
+  }
+  const isWhole = index + chosen.length === end;
+  const { text, ...pages } = excerptOf(pieces, end > index + 1 ? chosen : withContext(pieces, chosen), false)!;
+  return { citation: spec.cite(section, pages), text: isWhole ? text : `${text}\n[…]` };
+}
+
+/** A table is quoted whole, and a command or term that heads its description up to the next one. */
+function definitionEnd(pieces: Piece[], index: number, { caption, value }: Reading): number {
+  const first = pieces[index]!;
+  const until = (isNext: (piece: Piece) => boolean): number => {
+    const found = pieces.findIndex((piece, position) => position > index && isNext(piece));
+    return found < 0 ? pieces.length : found;
+  };
+  if (first.table) return caption ? until(({ table }) => table !== first.table) : index + 1;
+  const isHeadword = ({ text, table }: Piece): boolean => !table && /^[^.]{1,80}$|^\W*(?:AT|\+)\S*$/.test(text);
+  if (caption || value !== undefined || !isHeadword(first)) return index + 1;
+  const marker = (piece: Piece): string => /^\s*\W/.exec(piece.text)?.[0] ?? "";
+  if (first.kind === "item") return until((piece) => piece.kind === "item" && marker(piece) === marker(first));
+  return until(
+    (piece) =>
+      piece !== pieces[index + 1] &&
+      piece.kind === "paragraph" &&
+      isHeadword(piece) &&
+      headwordOf(piece.text) !== undefined &&
+      piece.text.endsWith(":") === first.text.endsWith(":"),
+  );
+}
