@@ -3,7 +3,7 @@ import { SpecwireError } from "../model/errors.ts";
 import type { Format } from "./formats.ts";
 
 /** The largest RFC has 1.6 MB, and the one-page HTML standard about 15. */
-const MAX_TEXT_MB = 32;
+const MAX_MB = { html: 32, text: 32, markdown: 8 };
 
 export async function readDocument(
   bytes: Uint8Array,
@@ -11,8 +11,8 @@ export async function readDocument(
   onPage?: (done: number, total: number) => void,
 ): Promise<SpecDocument> {
   if (format === "pdf") return (await import("./pdf/read-pdf.ts")).readPdf(bytes, { onPage });
-  if (bytes.length > MAX_TEXT_MB * 2 ** 20) {
-    throw new SpecwireError("unreadable", `It is larger than ${MAX_TEXT_MB} MB.`, "Split it into smaller files.");
+  if (bytes.length > MAX_MB[format] * 2 ** 20) {
+    throw new SpecwireError("unreadable", `It is larger than ${MAX_MB[format]} MB.`, "Split it into smaller files.");
   }
   const text = (await import("./decode-text.ts")).decodeText(bytes);
   if (text.includes("\0")) {

@@ -31,10 +31,10 @@ function environment(extra) {
 }
 
 /** The built server behind the official client. */
-export async function startServer(args, { env = {}, cwd = tempDir(), clientOptions = {} } = {}) {
+export async function startServer(args, { env = {}, cwd = tempDir(), clientOptions = {}, bin = BIN } = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [BIN, ...args],
+    args: [bin, ...args],
     env: environment(env),
     cwd,
   });
@@ -49,8 +49,8 @@ export async function startServer(args, { env = {}, cwd = tempDir(), clientOptio
 }
 
 /** Starts the built CLI; `done` gives its status and output. */
-export function startCli(args, { env = {}, cwd = tempDir(), input = "" } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { env: environment(env), cwd });
+export function startCli(args, { env = {}, cwd = tempDir(), input = "", bin = BIN } = {}) {
+  const child = spawn(process.execPath, [bin, ...args], { env: environment(env), cwd });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

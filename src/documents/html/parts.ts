@@ -58,7 +58,7 @@ class Walker {
     if (isList) this.lists.push(tagName === "ol" ? { next: Number(attribute(node, "start") ?? 1) || 0 } : {});
     if (tagName === "li") this.marker = this.nextMarker(node);
     if (tagName === "p") this.indent = indentOf(node);
-    if (tagName === "sup" && /\S$/.test(this.run.text) && /^-?\w+$/.test(rawText(node))) this.run.text += "^";
+    if (tagName === "sup" && /^-?\w+$/.test(rawText(node))) this.run.text += "^";
     const style = styleOf(node, outer);
     for (const child of node.childNodes) this.visit(child, style);
     if (isBlock) this.endBlock();

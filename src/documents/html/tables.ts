@@ -1,4 +1,5 @@
 import type { Table } from "../../model/document.ts";
+import { SpecwireError } from "../../model/errors.ts";
 import { attribute, childrenNamed, type Element, findAll, headingLevel, isHidden } from "./dom.ts";
 
 export interface CellText {
@@ -13,8 +14,10 @@ interface Slot extends CellText {
   first: boolean;
 }
 
-/** Keeps a made-up span from filling the memory. A packet diagram has up to 64 columns. */
-const MAX_COLUMNS = 200;
+/** A packet diagram has up to 64 columns. Authors write a far larger span for "all of them". */
+const MAX_SPAN = 64;
+const MAX_COLUMNS = 256;
+const MAX_CELLS = 500_000;
 
 /** A table that arranges the page, as against one that holds data. */
 export function isLayout(table: Element): boolean {
@@ -26,8 +29,9 @@ export function isLayout(table: Element): boolean {
 export function toTable(table: Element, textOf: (cell: Element) => CellText): Table | undefined {
   const grid = gridOf(rowsOf(table), textOf).filter((row) => row.some((slot) => slot.text));
   if (grid.length === 0) return undefined;
-  const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  const columns = <T>(cellAt: (column: number) => T): T[] => Array.from({ length: width }, (_, at) => cellAt(at));
+  // Spans can make columns in which no cell begins.
+  const used = [...Array(MAX_COLUMNS).keys()].filter((column) => grid.some((row) => row[column]?.first));
+  const columns = (cellAt: (column: number) => string): string[] => used.map(cellAt);
   const head = grid.slice(0, headerDepth(grid));
   // "Code" over "Decimal" and "Hex" names both columns; over nothing else it names only the first.
   const header = columns((column) => {
@@ -52,15 +56,24 @@ function cellsOf(row: Element): Element[] {
 
 function gridOf(rows: Element[], textOf: (cell: Element) => CellText): Slot[][] {
   const grid: Slot[][] = rows.map(() => []);
+  let slots = 0;
   rows.forEach((row, top) => {
     let left = 0;
     for (const cell of cellsOf(row)) {
       while (grid[top]![left]) left++;
+      if (left >= MAX_COLUMNS || slots > MAX_CELLS) {
+        throw new SpecwireError(
+          "unreadable",
+          `A table has more than ${MAX_COLUMNS} columns or ${MAX_CELLS} cells.`,
+          "Split the table.",
+        );
+      }
       const span = (name: string): number => Math.max(1, Number.parseInt(attribute(cell, name) ?? "", 10) || 1);
-      const across = Math.max(1, Math.min(span("colspan"), MAX_COLUMNS - left));
+      const across = Math.min(span("colspan"), MAX_SPAN, MAX_COLUMNS - left);
       const content = textOf(cell);
       for (const covered of grid.slice(top, top + span("rowspan"))) {
         for (let step = 0; step < across; step++) covered[left + step] = { ...content, cell, first: step === 0 };
+        slots += across;
       }
       left += across;
     }
