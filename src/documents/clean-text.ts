@@ -6,7 +6,7 @@ const PLAIN_ASCII = /^[ -~]*$/;
 export function cleanText(text: string): string {
   if (PLAIN_ASCII.test(text)) return text;
   // NFKC alone would turn 2¹⁶ into 216.
-  return text.replace(SUPERSCRIPT_RUN, "^$&").normalize("NFKC").replace(INVISIBLE, "");
+  return text.replace(SUPERSCRIPT_RUN, "^$&").normalize("NFKC").replace(INVISIBLE, "").replaceAll("\u2010", "-");
 }
 
 export function cleanLine(text: string): string {

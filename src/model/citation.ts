@@ -77,7 +77,8 @@ export function documentName({ shortName, version }: Pick<Identity, "shortName" 
 }
 
 export function headingText({ number, title }: Pick<Heading, "number" | "title">): string {
-  return `${number} ${title}`.trim();
+  // "Appendix B: Codes" has its number in it.
+  return title.split(/[ .:]/, 2)[1] === number && /^A(?:ppendix|nnex) /i.test(title) ? title : `${number} ${title}`.trim();
 }
 
 /** The section's heading, preceded by those of the sections around it. */

@@ -16,7 +16,7 @@ export interface QueryTerm {
 
 /** One of the parts that ";" separates. */
 export interface QueryPart {
-  /** What the embedding model reads. */
+  /** What the embedding model reads: without the names of documents, which their passages do not repeat. */
   text: string;
   terms: QueryTerm[];
   /** Terms that stand next to each other in the query. */
@@ -102,7 +102,7 @@ function parsePart(source: string, allMentions: Mention[], specs: Spec[]): Query
     meaningful.length > 0 && meaningful.every((token) => token.exact || terms.get(bareHex(token) ?? "")?.exact);
   for (const [term, weight] of onlyExact ? [] : expansions.terms) add([term], weight);
   return {
-    text: withNames,
+    text: meaningful.length > 0 ? rest : withNames,
     terms: [...terms.values()],
     pairs: sequence.slice(1).map((term, index) => [sequence[index]!, term]),
     onlyExact,

@@ -8,6 +8,7 @@ import { bottomOf } from "./pages.ts";
 import { markAt } from "./typeset-headings.ts";
 
 const MAX_HEADING_LINES = 5;
+const MAX_LINES_ABOVE_TITLE = 3;
 /** Bookmarks such as "Vol 3: Host" name a title page that words it differently. */
 export const DIVISION = /^(Vol(?:ume)?\.? ?(\d+)|Part ([A-Z]))(?!\w|:\d)[:.\s–-]*/i;
 
@@ -24,7 +25,7 @@ export function bookmarkHeadings(flow: Flow, bookmarks: Bookmark[]): Mark[] {
   bookmarks.forEach((bookmark, index) => {
     const mark = found[index];
     if (mark) {
-      marks.push(mark);
+      marks.push(DIVISION.test(mark.title) ? withTitlePage(flow, mark, marks.at(-1)) : mark);
       return;
     }
     const { number, title } = parseHeading(bookmark.text);
@@ -37,6 +38,14 @@ export function bookmarkHeadings(flow: Flow, bookmarks: Bookmark[]): Mark[] {
     marks.push({ at, span: 0, number, title, page: bookmark.page, depth: bookmark.depth });
   });
   return marks.sort((a, b) => a.at - b.at);
+}
+
+/** A Part's title page may name its Volume above the title, and that is not the end of the Part before. */
+function withTitlePage(flow: Flow, mark: Mark, previous: Mark | undefined): Mark {
+  const above = mark.at - flow.startOf(mark.page);
+  const isProse = flow.items.slice(mark.at - above, mark.at).some((item) => item.kind === "grid" || /[.:]$/.test(item.text));
+  if (above > MAX_LINES_ABOVE_TITLE || isProse || previous?.page === mark.page) return mark;
+  return { ...mark, at: mark.at - above, span: mark.span + above };
 }
 
 function findHeading(flow: Flow, bookmark: Bookmark, taken: Set<number>): Mark | undefined {

@@ -24,6 +24,7 @@ export interface Grid extends Box {
 }
 
 const MAX_SLOTS = 20_000;
+const MAX_ARROWHEAD_AREA = 200;
 
 /** Sorts a page's words into ruled tables and the lines outside them. */
 export function splitIntoGrids(
@@ -40,7 +41,7 @@ export function splitIntoGrids(
     const isInside = (word: Word): boolean => contains(ruling, ...middle(word));
     const columnEdges = edges(ruling.vertical, ruling.left, ruling.right);
     ruling.horizontal.push(...stripeEdges(graphics.shades, columnEdges, ruling));
-    const grid = toGrid(ruling, free.filter(isInside), graphics.shades, page);
+    const grid = hasArrows(ruling, graphics.art) ? undefined : toGrid(ruling, free.filter(isInside), graphics.shades, page);
     if (grid) {
       grids.push(grid);
       free = free.filter((word) => !isInside(word));
@@ -49,6 +50,13 @@ export function splitIntoGrids(
     }
   }
   return { grids, lines: linesOf(free, page), drawings };
+}
+
+/** The lifelines and messages of a sequence chart cross like a table's lines, but end in arrowheads. */
+function hasArrows({ horizontal }: Ruling, art: Box[]): boolean {
+  const tipsRule = (box: Box): boolean =>
+    horizontal.some(({ at, from, to }) => [from, to].some((end) => at > box.top && at < box.bottom && end > box.left - SNAP && end < box.right + SNAP));
+  return art.filter((box) => area(box) < MAX_ARROWHEAD_AREA && tipsRule(box)).length >= 2;
 }
 
 function toGrid(ruling: Ruling, words: Word[], shades: Box[], page: number): Grid | undefined {
