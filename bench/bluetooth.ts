@@ -1,6 +1,7 @@
 /** specwire beside btmcp's recipe on the Bluetooth corpus, both over stdio. */
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { quotesOnTheirPages, rightCitations } from "./citations.ts";
 import { emptyDir, pythonPeer, SHARED, WORK } from "./environment.ts";
 import { askAll, medianMs, readQuestions, SCORE_HEADER, scoreCells } from "./evidence.ts";
 import { median, printTable, ratioRow, treeMemory } from "./measure.ts";
@@ -9,6 +10,7 @@ import { connect, connectSpecwire, finishIndexing, type Server, timeUntil } from
 const CORPUS = join(SHARED, "corpus/bluetooth");
 const MODES = ["bm25", "semantic", "hybrid"];
 const WARM_RUNS = 3;
+const PAGE_SAMPLE = 500;
 
 export async function run(): Promise<void> {
   const python = join(
@@ -58,6 +60,7 @@ export async function run(): Promise<void> {
   }
   const scores: string[][] = [];
   const memory: string[][] = [];
+  let quoted = { checked: 0, wrong: [] as string[] };
   for (const mode of MODES) {
     const sides = [];
     for (const [name, start] of [
@@ -76,7 +79,16 @@ export async function run(): Promise<void> {
       const server = await start(mode);
       const answered = await askAll(questions, (query) => server.call("search_specifications", { query, mode }));
       sides.push({ start: median(starts), search: medianMs(answered), memory: treeMemory(server.pid) });
-      scores.push([`${name}, ${mode}`, ...scoreCells(answered)]);
+      scores.push([
+        `${name}, ${mode}`,
+        ...scoreCells(answered),
+        name === "specwire" ? rightCitations(answered).join(" of ") : "",
+      ]);
+      if (name === "specwire" && mode === "hybrid")
+        quoted = await quotesOnTheirPages(
+          answered.map(({ answer }) => answer),
+          PAGE_SAMPLE,
+        );
       await server.close();
     }
     const [own, theirs] = [sides[0]!, sides[1]!];
@@ -85,6 +97,9 @@ export async function run(): Promise<void> {
     memory.push([mode, ...sides.map((side) => `${side.memory.toFixed(0)} MB`)]);
   }
   printTable("Time on the Bluetooth corpus", ["", "specwire", "recipe", "Ratio"], times);
-  printTable("Evidence in a default answer", ["", ...SCORE_HEADER], scores);
+  printTable("Evidence in a default answer", ["", ...SCORE_HEADER, "Facts rightly cited"], scores);
+  console.log(
+    `\nQuoted text on its cited page, by pdftotext: ${quoted.checked - quoted.wrong.length} of ${quoted.checked}.`,
+  );
   printTable("Memory while serving", ["Mode", "specwire", "recipe"], memory);
 }

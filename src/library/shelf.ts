@@ -32,7 +32,7 @@ export class Spec {
     this.family = this.identity.version ? familyKey(this.identity) : stored.hash;
   }
 
-  cite(section: number, quoted?: Located): Citation {
+  cite(section: number, quoted?: Located & { linkPage?: number }): Citation {
     const { identity, file, url } = this;
     return cite({ identity, file, url, ...this.stored.outline }, section, quoted);
   }

@@ -31,13 +31,18 @@ export interface Citable {
   headings: Heading[];
 }
 
-export function cite(source: Citable, sectionIndex: number, quoted?: Located): Citation {
+/** `linkPage` is where the deciding text stands, if that is not the first page quoted. */
+export function cite(source: Citable, sectionIndex: number, quoted?: Located & { linkPage?: number }): Citation {
   const chain = ancestry(source.headings, sectionIndex);
   const heading = chain.at(-1)!;
   const { page, lastPage = page }: Located = quoted ?? heading;
   const printed = (pdfPage: number): string => source.printedPages[pdfPage] ?? String(pdfPage);
   const printedPage = range(printed(page), printed(lastPage));
-  const fragment = page ? `#page=${page}` : heading.anchor ? `#${encodeURIComponent(heading.anchor)}` : "";
+  const fragment = page
+    ? `#page=${quoted?.linkPage ?? page}`
+    : heading.anchor
+      ? `#${encodeURIComponent(heading.anchor)}`
+      : "";
   return {
     document: source.identity.shortName,
     title: source.identity.title,
@@ -78,7 +83,9 @@ export function documentName({ shortName, version }: Pick<Identity, "shortName" 
 
 export function headingText({ number, title }: Pick<Heading, "number" | "title">): string {
   // "Appendix B: Codes" has its number in it.
-  return title.split(/[ .:]/, 2)[1] === number && /^A(?:ppendix|nnex) /i.test(title) ? title : `${number} ${title}`.trim();
+  return title.split(/[ .:]/, 2)[1] === number && /^A(?:ppendix|nnex) /i.test(title)
+    ? title
+    : `${number} ${title}`.trim();
 }
 
 /** The section's heading, preceded by those of the sections around it. */

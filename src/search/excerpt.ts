@@ -67,7 +67,9 @@ export function excerptOf(pieces: Piece[], chosen: Iterable<number>, marksEnds =
     lines.push(piece.text);
   });
   if (marksEnds && indices.at(-1)! < pieces.length - 1) lines.push(CUT);
-  return { text: lines.join("\n"), page, lastPage };
+  // A shortened paragraph carries its own marks.
+  const text = lines.join("\n").replaceAll(`${CUT}\n${CUT}`, CUT);
+  return { text, page, lastPage };
 }
 
 function tableHead(table: Table, showsRows: boolean): string[] {

@@ -10,6 +10,8 @@ export interface KeywordScores {
   holdsExact: Uint8Array;
   /** What each term is worth: its weight by its rarity. */
   values: Map<QueryTerm, number>;
+  /** The share of the words typed that occur anywhere. */
+  knownShare: number;
   /** Exact terms that occur nowhere. */
   unknown: string[];
 }
@@ -26,6 +28,7 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
   const sectionUses = new Tally(sectionCount);
   const values = new Map<QueryTerm, number>();
   const unknown: string[] = [];
+  const typed = { all: 0, known: 0 };
 
   for (const term of part.terms) {
     let holders = 0;
@@ -62,6 +65,10 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
       });
     }
     if (term.exact && holders === 0) unknown.push(term.exact);
+    if (term.weight === 1) {
+      typed.all++;
+      typed.known += Number(holders > 0);
+    }
     const rarity = Math.log(1 + Math.max(0.5, passageCount - holders + 0.5) / (holders + 0.5));
     const value = term.weight * rarity;
     values.set(term, value);
@@ -93,7 +100,7 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
       }
     }
   }
-  return { scores, holdsExact, values, unknown };
+  return { scores, holdsExact, values, unknown, knownShare: typed.all > 0 ? typed.known / typed.all : 1 };
 }
 
 /** Weighted uses of one term, by passage or section. */

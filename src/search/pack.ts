@@ -2,7 +2,7 @@ import type { Spec } from "../library/shelf.ts";
 import { termsOf } from "../library/terms.ts";
 import type { Citation } from "../model/citation.ts";
 import type { Piece } from "../model/pieces.ts";
-import { CUT, excerptOf, withContext } from "./excerpt.ts";
+import { CUT, type Excerpt, excerptOf, withContext } from "./excerpt.ts";
 import type { Hit } from "./rank.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -29,6 +29,8 @@ const SMALLEST_USEFUL = 160;
 const MAX_FAILED_TRIES = 6;
 
 interface Entry {
+  /** The section's best. */
+  hit: Hit;
   evidence: Evidence;
   pieces: Set<number>;
   size: number;
@@ -143,12 +145,7 @@ class Answer {
     const before = this.entries.get(sectionKey(hit));
     const all = new Set([...(before?.pieces ?? []), ...indices]);
     if (before && all.size === before.pieces.size) return true;
-    const entry = this.entryFor(
-      { ...hit, score: before?.evidence.score ?? hit.score },
-      before?.evidence.main ?? main,
-      all,
-      pieces,
-    );
+    const entry = this.entryFor(before?.hit ?? hit, before?.evidence.main ?? main, all, pieces);
     const growth = entry.size - (before?.size ?? 0);
     if (growth > room) return false;
     this.entries.set(sectionKey(hit), entry);
@@ -165,11 +162,11 @@ class Answer {
       section,
       main,
       score,
-      citation: spec.cite(section, excerpt),
+      citation: spec.cite(section, excerpt && { ...excerpt, linkPage: decidingPage(hit, excerpt, indices) }),
       text: excerpt?.text ?? "",
       whole,
     };
-    return { evidence, pieces: indices, size: this.options.sizeOf(evidence) };
+    return { hit, evidence, pieces: indices, size: this.options.sizeOf(evidence) };
   }
 }
 
@@ -181,6 +178,25 @@ function bearing({ termValues }: Hit, text: string): number {
 function mostTelling(hit: Hit, texts: string[]): number {
   const bearings = texts.map((text) => bearing(hit, text));
   return bearings.indexOf(Math.max(...bearings));
+}
+
+function decidingPage(hit: Hit, { page, lastPage }: Excerpt, shown: Set<number>): number {
+  if (page === lastPage) return page;
+  const { from, to } = hit.spec.stored.passage(hit.passage);
+  const own = piecesOf(hit)
+    .slice(from, to)
+    .filter((_, offset) => shown.has(from + offset));
+  const onOnePage = own.every((piece) => piece.page === own[0]!.page);
+  return (
+    own[
+      onOnePage
+        ? 0
+        : mostTelling(
+            hit,
+            own.map((piece) => piece.text),
+          )
+    ]?.page ?? page
+  );
 }
 
 function piecesOf({ spec, section }: Hit): Piece[] {

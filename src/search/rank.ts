@@ -20,6 +20,8 @@ export interface Ranking {
   hits: Hit[];
   /** Exact things that were asked for and occur nowhere in the documents searched. */
   unknown: string[];
+  /** Even the best hit has little to do with the query. */
+  doubtful: boolean;
 }
 
 export interface RankOptions {
@@ -31,7 +33,7 @@ export interface RankOptions {
 }
 
 export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similarity, depth }: RankOptions): Ranking {
-  const { scores, holdsExact, values, unknown } = keywordScores(corpus, part);
+  const { scores, holdsExact, values, unknown, knownShare } = keywordScores(corpus, part);
   const anyExact = holdsExact.includes(1);
   const named = namedSections(corpus, part, scores);
   const absentSections = part.sections.filter((name) => name.explicit && named.length === 0).map((name) => name.text);
@@ -39,6 +41,9 @@ export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similar
   const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
   const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;
 
+  const closest = similarity?.reduce((best, value) => Math.max(best, value), 0) ?? 0;
+  const isRemote = closest > 0 && closest < WEIGHTS.remoteSimilarity;
+  const isStrange = isRemote || (knownShare <= WEIGHTS.strangeKnownShare && closest < WEIGHTS.closeSimilarity);
   for (const list of similarity ? [scores, similarity] : [scores])
     applyPriors(list, corpus, part, holdsExact, withoutExact);
   // The model cannot tell one identifier from its neighbour.
@@ -61,7 +66,7 @@ export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similar
     const passage = position - firstPassage;
     return { spec, passage, section: spec.stored.layout.passageSection[passage]!, score, termValues };
   });
-  return { hits, unknown: [...unknown, ...absentSections] };
+  return { hits, unknown: [...unknown, ...absentSections], doubtful: isStrange && !anyExact && named.length === 0 };
 }
 
 type Scored = [passage: number, score: number];

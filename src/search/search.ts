@@ -24,5 +24,9 @@ export async function search(
     return rankPart(corpus, part, { useKeywords: mode !== "semantic" || !similarity, similarity, depth });
   });
   const hits: Hit[] = rankings.flatMap((ranking) => ranking.hits).sort((a, b) => b.score - a.score);
-  return { hits, unknown: [...new Set(rankings.flatMap((ranking) => ranking.unknown))] };
+  return {
+    hits,
+    unknown: [...new Set(rankings.flatMap((ranking) => ranking.unknown))],
+    doubtful: rankings.every((ranking) => ranking.doubtful),
+  };
 }

@@ -38,6 +38,11 @@ export const WEIGHTS = {
   /** For queries that are keywords and not sentences, which the model reads less well. */
   semanticForKeywords: 0.25,
 
+  // An answer is doubtful if no passage is even remotely similar, or if few of the words occur and none is close.
+  remoteSimilarity: 0.29,
+  closeSimilarity: 0.45,
+  strangeKnownShare: 0.5,
+
   // Packing.
   /** Passages that score below this share of the best are not worth the reader's time. */
   relevanceFloor: 0.3,

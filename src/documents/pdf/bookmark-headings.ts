@@ -43,7 +43,9 @@ export function bookmarkHeadings(flow: Flow, bookmarks: Bookmark[]): Mark[] {
 /** A Part's title page may name its Volume above the title, and that is not the end of the Part before. */
 function withTitlePage(flow: Flow, mark: Mark, previous: Mark | undefined): Mark {
   const above = mark.at - flow.startOf(mark.page);
-  const isProse = flow.items.slice(mark.at - above, mark.at).some((item) => item.kind === "grid" || /[.:]$/.test(item.text));
+  const isProse = flow.items
+    .slice(mark.at - above, mark.at)
+    .some((item) => item.kind === "grid" || /[.:]$/.test(item.text));
   if (above > MAX_LINES_ABOVE_TITLE || isProse || previous?.page === mark.page) return mark;
   return { ...mark, at: mark.at - above, span: mark.span + above };
 }

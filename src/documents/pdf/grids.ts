@@ -41,7 +41,9 @@ export function splitIntoGrids(
     const isInside = (word: Word): boolean => contains(ruling, ...middle(word));
     const columnEdges = edges(ruling.vertical, ruling.left, ruling.right);
     ruling.horizontal.push(...stripeEdges(graphics.shades, columnEdges, ruling));
-    const grid = hasArrows(ruling, graphics.art) ? undefined : toGrid(ruling, free.filter(isInside), graphics.shades, page);
+    const grid = hasArrows(ruling, graphics.art)
+      ? undefined
+      : toGrid(ruling, free.filter(isInside), graphics.shades, page);
     if (grid) {
       grids.push(grid);
       free = free.filter((word) => !isInside(word));
@@ -55,7 +57,9 @@ export function splitIntoGrids(
 /** The lifelines and messages of a sequence chart cross like a table's lines, but end in arrowheads. */
 function hasArrows({ horizontal }: Ruling, art: Box[]): boolean {
   const tipsRule = (box: Box): boolean =>
-    horizontal.some(({ at, from, to }) => [from, to].some((end) => at > box.top && at < box.bottom && end > box.left - SNAP && end < box.right + SNAP));
+    horizontal.some(({ at, from, to }) =>
+      [from, to].some((end) => at > box.top && at < box.bottom && end > box.left - SNAP && end < box.right + SNAP),
+    );
   return art.filter((box) => area(box) < MAX_ARROWHEAD_AREA && tipsRule(box)).length >= 2;
 }
 

@@ -16,6 +16,8 @@ const FORM = 5;
 const SEGMENT_LINE = 0;
 const SEGMENT_MOVE = 2;
 const MAX_RULE_WIDTH = 3.2;
+/** Mitred borders slant by no more. */
+const MAX_SLANT = 1.5;
 const MAX_FORM_DEPTH = 8;
 /** No table is ruled with a longer path; plots and outlined lettering are. */
 const MAX_RULING_SEGMENTS = 2000;
@@ -89,7 +91,7 @@ export function readGraphics(pdf: Pdf, page: number, toDisplay: Matrix): Graphic
       const edge = transformBox(matrix, x, y, pdf.float(0), pdf.float(1));
       [x, y] = [pdf.float(0), pdf.float(1)];
       if (type === SEGMENT_MOVE) outlines.push([]);
-      else if (type === SEGMENT_LINE && isThin(edge)) outlines.at(-1)!.push(edge);
+      else if (type === SEGMENT_LINE && isThin(edge, MAX_SLANT)) outlines.at(-1)!.push(edge);
       else return undefined;
     }
     return outlines.filter((edges) => edges.length > 0);
@@ -100,8 +102,8 @@ export function readGraphics(pdf: Pdf, page: number, toDisplay: Matrix): Graphic
   return graphics;
 }
 
-function isThin(box: Box): boolean {
-  return Math.min(box.right - box.left, box.bottom - box.top) <= MAX_RULE_WIDTH;
+function isThin(box: Box, width = MAX_RULE_WIDTH): boolean {
+  return Math.min(box.right - box.left, box.bottom - box.top) <= width;
 }
 
 function union(a: Box, b: Box): Box {

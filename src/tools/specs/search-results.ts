@@ -34,6 +34,7 @@ export function renderResult(result: SearchResult, rank: number): string {
   const { main, citation, text, whole, sectionChars, subsections } = result;
   // The Volume and Part are in the citation already.
   const path = citation.path.filter((heading) => !citation.part || !/^Vol|Core Specification$/.test(heading));
+  const title = citation.title.includes(citation.document) ? [] : [citation.title];
   const extent = whole ? "whole section" : `excerpt of ${sectionChars} chars`;
   const details = [
     citation.link.includes(citation.file) ? citation.link : `${citation.file} ${citation.link}`,
@@ -43,7 +44,7 @@ export function renderResult(result: SearchResult, rank: number): string {
   ];
   const lines = [
     `## ${main ? `${rank}.` : "Related:"} ${formatCitation(citation)}`,
-    path.slice(main ? 0 : -1).join(" > "),
+    (main ? [...title, ...path] : path.slice(-1)).join(" > "),
     details.filter(Boolean).join(" · "),
     text,
   ];

@@ -54,15 +54,24 @@ export const searchSpecifications = defineTool({
     if (scope.specs.length === 0) throw emptyLibrary(library, shelf);
     for (const spec of scope.specs) if (mode !== "bm25" && spec.stored.index.sealed) await embedStandard(context, spec);
     const parts = parseQuery(query, scope.mentions, scope.specs);
-    const { hits, unknown } = await search(scope.specs, parts, mode, library.semantic, Math.max(100, 10 * top_k));
+    const { hits, unknown, doubtful } = await search(
+      scope.specs,
+      parts,
+      mode,
+      library.semantic,
+      Math.max(100, 10 * top_k),
+    );
 
     const notes = [
       ...semanticNotes(library.semantic, scope.specs, mode),
       ...incompleteNotes(library, shelf),
       ...mqttNotes,
+      ...(doubtful && hits.length > 0
+        ? ["Nothing matches well: the library may hold no answer. These are the nearest passages."]
+        : []),
       ...(unknown.length > 0
         ? [
-            `Not in the documents searched: ${someOf(
+            `No exact match in the documents searched for ${someOf(
               unknown.map((text) => text.slice(0, 60)),
               3,
             )}.`,
@@ -98,7 +107,7 @@ export const searchSpecifications = defineTool({
 
 function renderAnswer({ notes, results }: SearchAnswer): string {
   const shown = results.map((result, index) => renderResult(result, index + 1));
-  return [notes.map((note) => `Note: ${note}`).join("\n"), ...shown].filter(Boolean).join(SEPARATOR);
+  return [notes.map((note) => `> ${note}`).join("\n"), ...shown].filter(Boolean).join(SEPARATOR);
 }
 
 /** @throws for `semantic`, if there is nothing to search by meaning */

@@ -1,0 +1,101 @@
+/** Checks the citations in specwire's answers against the questions' labels and against pdftotext. */
+import { execFile } from "node:child_process";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { type Answered, holdsFact, normalise } from "./evidence.ts";
+
+export interface Cited {
+  path: string;
+  section: string;
+  pages: [number, number];
+  lines: string[];
+}
+
+/** The results of a search answer that cite a PDF. */
+export function citedResults(answer: string): Cited[] {
+  return answer.split(/^## (?=\d+\. |Related: )/m).flatMap((result) => {
+    const [heading = "", , details = "", ...lines] = result.split("\n");
+    const link = /file:\/\/\S+(?=#page=)/.exec(details)?.[0];
+    if (!link) return [];
+    return {
+      path: fileURLToPath(link),
+      section: /§([\w.]+)/.exec(heading)?.[1] ?? "",
+      pages: pagesIn(heading)!,
+      lines,
+    };
+  });
+}
+
+function pagesIn(text: string): [number, number] | undefined {
+  const match = /\bpp?\. (\d+)(?:–(\d+))?(?:\]| \(printed.*)?$/.exec(text);
+  return match ? [Number(match[1]), Number(match[2] ?? match[1])] : undefined;
+}
+
+/** Of the facts that were found, how many stand under the document and section of their label. */
+export function rightCitations(answered: Answered[]): [right: number, found: number] {
+  const found = answered.flatMap(({ answer, question }) =>
+    question.evidence
+      .filter((fact) => holdsFact(answer, fact))
+      .map((fact) => ({ fact, results: citedResults(answer) })),
+  );
+  const right = found.filter(({ fact, results }) =>
+    results.some(
+      ({ path, section, lines }) =>
+        basename(path) === fact.doc && `${section}.`.startsWith(`${fact.section}.`) && holdsFact(lines.join(""), fact),
+    ),
+  );
+  return [right.length, found.length];
+}
+
+const pageTexts = new Map<string, Promise<string[][]>>();
+
+/** By page, in both of pdftotext's reading orders, since neither keeps every table cell in one piece. */
+function pagesOf(path: string): Promise<string[][]> {
+  const read = async (order: string[]): Promise<string[]> => {
+    const { stdout } = await promisify(execFile)("pdftotext", [...order, path, "-"], { maxBuffer: 2 ** 30 });
+    return stdout.split("\f").map(normalise);
+  };
+  if (!pageTexts.has(path)) pageTexts.set(path, Promise.all([read([]), read(["-raw"])]));
+  return pageTexts.get(path)!;
+}
+
+const WORDS_CHECKED = 6;
+
+/**
+ * Takes `count` quoted paragraphs, items and rows, evenly from all in the answers. Each must begin on the first page
+ * that is cited for it and end on the last, judged by its first and last six words (of a row, its longest cell's).
+ */
+export async function quotesOnTheirPages(
+  answers: string[],
+  count: number,
+): Promise<{ checked: number; wrong: string[] }> {
+  const quotes = new Map<string, { path: string; pages: [number, number]; words: string[]; isRow: boolean }>();
+  for (const { path, pages: cited, lines } of answers.flatMap(citedResults)) {
+    let pages = cited;
+    lines.forEach((line, index) => {
+      if (/^\[pp?\. /.test(line)) pages = pagesIn(line)!;
+      const isTableHead = line.includes("[table on ") || lines[index + 1]?.startsWith("|-");
+      const isRow = line.startsWith("| ");
+      const text = isRow ? line.split(" | ").sort((a, b) => b.length - a.length)[0]! : line.replace(/⟨.*/, "");
+      const words = text.split(" ").filter(normalise);
+      if (!isTableHead && words.length >= 4) quotes.set(`${path} ${pages} ${text}`, { path, pages, words, isRow });
+    });
+  }
+  const all = [...quotes];
+  const sample = Array.from(
+    { length: Math.min(count, all.length) },
+    (_, index) => all[Math.floor((index * all.length) / Math.min(count, all.length))]!,
+  );
+  const wrong: string[] = [];
+  for (const [name, { path, pages, words, isRow }] of sample) {
+    const orders = await pagesOf(path);
+    const stands = (some: string[], candidates: number[]): boolean =>
+      orders.some((order) => candidates.some((page) => order[page - 1]?.includes(normalise(some.join("")))));
+    // Where a page break falls inside those words, only the outermost can be looked for.
+    const length = pages[0] === pages[1] ? WORDS_CHECKED : 2;
+    const begins = stands(words.slice(0, length), isRow ? pages : [pages[0]]);
+    if (!begins || !stands(words.slice(-length), isRow ? pages : [pages[1]])) wrong.push(name);
+  }
+  return { checked: sample.length, wrong };
+}
