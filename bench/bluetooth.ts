@@ -82,7 +82,7 @@ export async function run(): Promise<void> {
       scores.push([
         `${name}, ${mode}`,
         ...scoreCells(answered),
-        name === "specwire" ? rightCitations(answered).join(" of ") : "",
+        name === "specwire" ? (await rightCitations(answered)).join(" of ") : "",
       ]);
       if (name === "specwire" && mode === "hybrid")
         quoted = await quotesOnTheirPages(

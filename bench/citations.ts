@@ -32,30 +32,40 @@ function pagesIn(text: string): [number, number] | undefined {
   return match ? [Number(match[1]), Number(match[2] ?? match[1])] : undefined;
 }
 
-/** Of the facts that were found, how many stand under the document and section of their label. */
-export function rightCitations(answered: Answered[]): [right: number, found: number] {
-  const found = answered.flatMap(({ answer, question }) =>
-    question.evidence
-      .filter((fact) => holdsFact(answer, fact))
-      .map((fact) => ({ fact, results: citedResults(answer) })),
-  );
-  const right = found.filter(({ fact, results }) =>
-    results.some(
-      ({ path, section, lines }) =>
-        basename(path) === fact.doc && `${section}.`.startsWith(`${fact.section}.`) && holdsFact(lines.join(""), fact),
-    ),
-  );
-  return [right.length, found.length];
+/**
+ * Of the facts that were found, how many stand under the right document and a section that holds them: that of
+ * their label or, where a document repeats a sentence, one under whose heading pdftotext finds it too.
+ */
+export async function rightCitations(answered: Answered[]): Promise<[right: number, found: number]> {
+  let [right, found] = [0, 0];
+  for (const { answer, question } of answered) {
+    for (const fact of question.evidence.filter((wanted) => holdsFact(answer, wanted))) {
+      const shown = citedResults(answer).filter(
+        ({ path, lines }) => basename(path) === fact.doc && holdsFact(lines.join(""), fact),
+      );
+      const isRight = async ({ path, section }: Cited): Promise<boolean> =>
+        `${section}.`.startsWith(`${fact.section}.`) || holdsFact(await textUnder(path, section), fact);
+      found++;
+      if ((await Promise.all(shown.map(isRight))).includes(true)) right++;
+    }
+  }
+  return [right, found];
+}
+
+async function textUnder(path: string, section: string): Promise<string> {
+  const stretches = (await pdftotext(path, ["-raw"])).split(/^\f?(?=\d+(?:\.\d+)+ \p{Lu})/mu);
+  return stretches.filter((stretch) => stretch.startsWith(`${section} `)).join("");
+}
+
+async function pdftotext(path: string, flags: string[]): Promise<string> {
+  return (await promisify(execFile)("pdftotext", [...flags, path, "-"], { maxBuffer: 2 ** 30 })).stdout;
 }
 
 const pageTexts = new Map<string, Promise<string[][]>>();
 
 /** By page, in both of pdftotext's reading orders, since neither keeps every table cell in one piece. */
 function pagesOf(path: string): Promise<string[][]> {
-  const read = async (order: string[]): Promise<string[]> => {
-    const { stdout } = await promisify(execFile)("pdftotext", [...order, path, "-"], { maxBuffer: 2 ** 30 });
-    return stdout.split("\f").map(normalise);
-  };
+  const read = async (order: string[]): Promise<string[]> => (await pdftotext(path, order)).split("\f").map(normalise);
   if (!pageTexts.has(path)) pageTexts.set(path, Promise.all([read([]), read(["-raw"])]));
   return pageTexts.get(path)!;
 }

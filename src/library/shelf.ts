@@ -28,8 +28,10 @@ export class Spec {
     readonly url: string,
   ) {
     this.identity = stored.summary.identity;
-    // Without a version, nothing says that one replaces another.
-    this.family = this.identity.version ? familyKey(this.identity) : stored.hash;
+    // Without a version, nothing says that one replaces another; nor do notes on a later version replace the text.
+    this.family = this.identity.version
+      ? familyKey(this.identity) + (stored.summary.numbered ? "" : " notes")
+      : stored.hash;
   }
 
   cite(section: number, quoted?: Located & { linkPage?: number }): Citation {

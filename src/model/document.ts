@@ -86,6 +86,8 @@ export interface Table extends Located {
   kind: "table";
   /** With its label: "Table 3.1: Features". A packet diagram drawn as a grid has "Figure …". May be empty. */
   caption: string;
+  /** Set when a page break parts the caption from the rows. */
+  captionPage?: number;
   /** One per column, or none. */
   header: string[];
   rows: Row[];

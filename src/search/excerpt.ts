@@ -74,7 +74,10 @@ export function excerptOf(pieces: Piece[], chosen: Iterable<number>, marksEnds =
 
 function tableHead(table: Table, showsRows: boolean): string[] {
   // The caption and header of a long table may stand on another page than the rows shown.
-  const caption = table.lastPage ? `${table.caption} [table on ${formatPages(table)}]`.trim() : table.caption;
+  const { page, lastPage = page, captionPage = page } = table;
+  const extent = { page: Math.min(page, captionPage), lastPage: Math.max(lastPage, captionPage) };
+  const caption =
+    extent.lastPage > extent.page ? `${table.caption} [table on ${formatPages(extent)}]`.trim() : table.caption;
   const header =
     showsRows && table.header.length > 0 ? [rowText(table.header), `|${"-|".repeat(table.header.length)}`] : [];
   return [...(caption ? [caption] : []), ...header];

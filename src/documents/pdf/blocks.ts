@@ -97,6 +97,7 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
       kind === "table" ? captionedTable(elements, index, step) : isGrid && adjacentTable(elements[index + step]);
     if (table) {
       table.caption = caption.text;
+      if (caption.page < table.page || caption.page > (table.lastPage ?? table.page)) table.captionPage = caption.page;
       absorbed.add(caption);
     } else if (kind === "figure") {
       for (const part of parts) absorbed.add(part);
@@ -112,10 +113,17 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
     if (element.kind !== "item") indents.length = 0;
     if (element.kind === "table") blocks.push(element);
     else if (figures.has(element)) blocks.push(figures.get(element)!);
+    else if (isLooseLabels(element))
+      blocks.push({ kind: "figure", caption: "", text: element.text, page: element.page });
     else if (last?.kind === "table" && isNote(element, last)) last.notes.push(toProse(element));
     else blocks.push(element.kind === "item" ? toListItem(element, indents) : toProse(element));
   }
   return blocks;
+}
+
+/** Of a picture without a caption. A framed note also lies in a drawing, but reads as sentences. */
+function isLooseLabels({ kind, text }: Paragraph): boolean {
+  return kind === "labels" && !/\w\.$/.test(text);
 }
 
 function adjacentTable(element: Element | undefined): Table | undefined {

@@ -66,10 +66,9 @@ function candidatesAt(page: Page, edge: "top" | "bottom"): Candidate[] {
   );
   return inward.slice(0, end < 0 ? undefined : end).map((item) => {
     const text = item.kind === "line" ? item.text : [...new Set(item.slots.flat())].flatMap((c) => c.lines).join(" ");
-    const words = text
-      .toLowerCase()
-      .replace(/\d+|\b[ivxl]+\b/g, "#")
-      .split(" ");
+    // "3.1 Format" and "3.2 Format" may each open a page.
+    const isHeading = item.kind === "line" && item.font.bold && (item.size > 13 || /^\d+\.\d/.test(text));
+    const words = (isHeading ? text : text.toLowerCase().replace(/\d+|\b[ivxl]+\b/g, "#")).split(" ");
     const slot = `${sizeOf(page)} ${Math.round(bottomOf(item) / 2)}`;
     return { item, page, text, pattern: words.sort().join(""), slot, echoed: false };
   });

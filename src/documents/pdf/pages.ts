@@ -4,7 +4,7 @@ import { type Box, contains, displayMatrix, type Matrix } from "./geometry.ts";
 import { type Grid, splitIntoGrids } from "./grids.ts";
 import type { Line } from "./lines.ts";
 import { readGraphics } from "./page-graphics.ts";
-import { WordReader } from "./page-words.ts";
+import { type Word, WordReader } from "./page-words.ts";
 import type { Pdf } from "./pdfium.ts";
 
 export type Item = Line | Grid;
@@ -27,6 +27,7 @@ export interface Page {
 /** Parts of one picture lie no further apart. */
 const PICTURE_GAP = 14;
 const MIN_PICTURE_HEIGHT = 18;
+const SIDE_MARGIN = 0.11;
 
 export function readPages(pdf: Pdf, onPage: (done: number, total: number) => void): Page[] {
   const wordReader = new WordReader(pdf);
@@ -65,7 +66,10 @@ function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
   const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)];
   const toDisplay = pageToDisplay(pdf, handle);
   const sheet = { left: -2, top: 0, right: width, bottom: height + 2 };
-  const words = wordReader.read(handle, toDisplay).filter((word) => contains(sheet, word.left, word.baseline));
+  const words = withoutSideStamp(
+    wordReader.read(handle, toDisplay).filter((word) => contains(sheet, word.left, word.baseline)),
+    width,
+  );
   const graphics = readGraphics(pdf, handle, toDisplay);
   api.FPDF_ClosePage(handle);
 
@@ -81,6 +85,14 @@ function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
     [...graphics.art, ...drawings].filter((box) => !inGrid(box) && !isBackdrop(box) && !isNumber(box)),
   );
   return { ...blank, width, height, toDisplay, items, pictures };
+}
+
+/** A version or a licensee's name that runs up the margin would land in the middle of a sentence. */
+function withoutSideStamp(words: Word[], width: number): Word[] {
+  const turned = words.filter((word) => word.turned);
+  const isAllTurned = turned.length > 30 && turned.length > words.length / 2;
+  const inMargin = (word: Word): boolean => word.right < SIDE_MARGIN * width || word.left > (1 - SIDE_MARGIN) * width;
+  return turned.length === 0 || isAllTurned ? words : words.filter((word) => !word.turned || !inMargin(word));
 }
 
 function standsBefore(box: Box, line: Line): boolean {

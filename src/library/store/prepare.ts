@@ -14,6 +14,8 @@ export interface Summary {
   identity: Identity;
   keywordStyle: KeywordStyle;
   acronyms: Record<string, string>;
+  /** Has numbered sections, as a specification does and notes about one do not. */
+  numbered: boolean;
   pageCount: number;
   sectionCount: number;
   passageCount: number;
@@ -92,6 +94,7 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
       identity,
       keywordStyle: style,
       acronyms: acronymsOf(sections),
+      numbered: sections.some((section) => section.number),
       pageCount,
       sectionCount: sections.length,
       passageCount: passages.length,

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { toolReference } from "../scripts/tool-reference.ts";
+import { ALL_TOOLS } from "../src/tools/catalog.ts";
+import { EXAMPLES, startServer } from "./support/specwire.ts";
+
+let server = null;
+beforeAll(async () => {
+  server = await startServer(["--specs", EXAMPLES], { cwd: process.cwd() });
+  await server.call("refresh_index");
+});
+
+test("the default tool list is small", async () => {
+  const { tools } = await server.client.listTools();
+  expect(tools.map((tool) => tool.name)).toEqual(ALL_TOOLS.map((tool) => tool.name));
+  expect(tools.length).toBeLessThanOrEqual(17);
+  expect(JSON.stringify(tools).length).toBeLessThanOrEqual(12_000);
+});
+
+test("every schema is a flat object that model APIs accept", async () => {
+  const { client } = await startServer(["--toolsets", "all"]);
+  for (const { name, description, inputSchema, annotations } of (await client.listTools()).tools) {
+    expect(inputSchema.type, name).toBe("object");
+    expect(JSON.stringify(inputSchema), name).not.toMatch(/"(?:\$ref|anyOf|oneOf|allOf|exclusiveM\w+)":/);
+    expect(description, name).toBeTruthy();
+    expect(annotations.readOnlyHint, name).toBeTypeOf("boolean");
+  }
+});
+
+test("the instructions ask for search, exact levels, citations and whole sections", () => {
+  expect(server.client.getInstructions()).toMatch(
+    /Search before.*shall, should and may.*Cite each claim.*whole section/s,
+  );
+});
+
+test("the tool reference is what the declarations generate", async () => {
+  expect(readFileSync("docs/tools.md", "utf8")).toBe(await toolReference());
+});
+
+// The MQTT tools need documents that are not part of the project, and have tests of their own.
+const examples = ALL_TOOLS.filter(({ name }) => !name.startsWith("mqtt_")).flatMap(({ name, examples }) =>
+  examples.map((args) => [name, args]),
+);
+
+test.each(examples)("the example %s %j runs", async (name, args) => {
+  const { isError, text } = await server.call(name, args);
+  expect(isError, text).toBe(false);
+});
