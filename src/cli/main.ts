@@ -5,8 +5,10 @@ import { VERSION } from "../system/build-info.ts";
 import { ALL_TOOLS } from "../tools/catalog.ts";
 import { type IndexStatus, refreshIndex } from "../tools/specs/index-status.ts";
 import { addAddCommand } from "./add-command.ts";
+import { addConfigCommand } from "./client-config.ts";
+import { addServeCommand, serve, wantsHttp } from "./serve.ts";
 import { withSession } from "./session.ts";
-import { addSettingFlags, settingsOf } from "./settings.ts";
+import { addSettingFlags } from "./settings.ts";
 import { printable } from "./terminal.ts";
 import { addCallCommand, addToolCommand } from "./tool-commands.ts";
 
@@ -17,15 +19,7 @@ const program = new Command("specwire")
   .option("--json", "print the data as JSON");
 addSettingFlags(program);
 
-async function serve(command: Command): Promise<void> {
-  const settings = settingsOf(command);
-  (await import("../mcp/stdio.ts")).serveOverStdio(settings);
-}
-
-program
-  .command("serve")
-  .description("run the MCP server on stdio (also without a command, when stdin is not a terminal)")
-  .action((_flags, command: Command) => serve(command));
+addServeCommand(program);
 
 program
   .command("index")
@@ -41,6 +35,7 @@ program
 for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
 addAddCommand(program);
 addCallCommand(program);
+addConfigCommand(program);
 
 program
   .helpCommand(true)
@@ -48,7 +43,7 @@ program
   .action(() => {
     if (program.args.length > 0)
       program.error(`Unknown command "${program.args[0]}". \`specwire --help\` lists the commands.`);
-    return process.stdin.isTTY ? program.help() : serve(program);
+    return process.stdin.isTTY && !wantsHttp(program) ? program.help() : serve(program);
   });
 
 // As when the output is piped into `head`.

@@ -7,6 +7,7 @@ import { absolutePath } from "../system/allowed-paths.ts";
 import { toolsetsNamed } from "../tools/catalog.ts";
 
 interface Flags {
+  project?: string;
   specs?: string[];
   cacheDir?: string;
   toolsets?: string[];
@@ -23,6 +24,7 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 export function addSettingFlags(program: Command): Command {
   return program
     .option("--specs <dir>", "a folder of specifications; repeatable (SPECWIRE_SPECS_DIR)", collect)
+    .option("--project <dir>", "look for ./specs there, and not in the working folder")
     .option("--cache-dir <dir>", "where the index and the model are kept (SPECWIRE_CACHE_DIR)")
     .option("--toolsets <list>", "which tools to offer: names, all, or +name to add (SPECWIRE_TOOLSETS)", collect)
     .option("--read-only", "hide every tool that changes a device or writes a file of yours")
@@ -37,13 +39,14 @@ export function settingsOf(command: Command, env = process.env): Settings {
   const flags = command.optsWithGlobals<Flags>();
   const home = envPaths("specwire", { suffix: "" });
   const named = flags.specs ?? env.SPECWIRE_SPECS_DIR?.split(delimiter).filter(Boolean) ?? [];
-  const folders = named.length > 0 ? named : ["specs", join(home.data, "specs")];
+  const projectSpecs = join(flags.project ?? "", "specs");
+  const folders = named.length > 0 ? named : [projectSpecs, join(home.data, "specs")];
   const modelDir = flags.modelDir || env.SPECWIRE_MODEL_DIR;
   return {
     folders: folders.map((path) => ({
       path: absolutePath(path),
       named: named.length > 0,
-      pdfOnly: named.length === 0 && path === "specs",
+      pdfOnly: named.length === 0 && path === projectSpecs,
     })),
     cacheDir: absolutePath(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
     toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""])),

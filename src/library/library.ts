@@ -136,7 +136,8 @@ export class Library {
     this.rescan();
     const { pending, files, removed } = this.shelf;
     const failed = files.filter((file) => file.state === "failed");
-    if (failed.length > 0 && !this.reading) this.startReading([...pending, ...failed], removed, true);
+    if (failed.length > 0 && !this.reading && !this.index.isReadOnly)
+      this.startReading([...pending, ...failed], removed, true);
   }
 
   /** Runs `work` again on a new index if the cache turns out to be damaged. */
@@ -161,6 +162,12 @@ export class Library {
   private sync(phase: Phase): void {
     const { pending, removed, specs } = this.shelf;
     if (this.reading || this.failure) return;
+    if (this.index.isReadOnly) {
+      const problem = `The cache in ${this.settings.cacheDir} is read-only, and lacks ${pending[0]?.name}.`;
+      if (pending.length > 0)
+        this.failure = new SpecwireError("unavailable", problem, "Run `specwire index` where it can be written.");
+      return;
+    }
     // A server goes on to embed whatever this call needs.
     const embeds = phase === "embeddings" || this.watcher !== undefined;
     if (pending.length > 0 || removed.length > 0) {

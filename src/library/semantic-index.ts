@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { Embedder } from "../embedding/embedder.ts";
 import { fetchModel, findModel, type ModelFiles } from "../embedding/model-files.ts";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
+import { isReadOnly } from "../system/files.ts";
 import { isDamage, removeDatabase } from "../system/sqlite.ts";
 import { runJob } from "./indexing/jobs.ts";
 import type { Spec } from "./shelf.ts";
@@ -35,7 +37,7 @@ export class SemanticIndex {
   /** Why there is no semantic search now, if there is none. */
   get obstacle(): SpecwireError | undefined {
     try {
-      if (!this.failure) this.model ??= findModel(this.settings);
+      if (!this.failure) this.model ??= this.usable(findModel(this.settings));
     } catch (error) {
       this.fail(error);
     }
@@ -139,6 +141,17 @@ export class SemanticIndex {
   close(): void {
     this.store?.close();
     this.store = undefined;
+  }
+
+  /** A read-only cache can be given neither a model nor vectors. */
+  private usable(model: ModelFiles | undefined): ModelFiles | undefined {
+    const { cacheDir } = this.settings;
+    if (!isReadOnly(cacheDir) || (model && existsSync(vectorsPath(cacheDir, model.id)))) return model;
+    throw new SpecwireError(
+      "unavailable",
+      "The cache is read-only and holds no embeddings.",
+      "Run `specwire index` where it can be written.",
+    );
   }
 
   private get vectors(): VectorStore {

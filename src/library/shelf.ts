@@ -1,12 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { familyKey } from "../documents/short-names.ts";
 import { type Citation, cite } from "../model/citation.ts";
 import type { Identity, Located } from "../model/document.ts";
+import { messageOf } from "../model/errors.ts";
 import type { LibraryFolder } from "../model/settings.ts";
+import { sha256 } from "../system/files.ts";
 import type { FoundFile, Scan } from "./scan.ts";
 import type { IndexReader } from "./store/index-reader.ts";
+import type { FileRecord } from "./store/index-writer.ts";
 import type { StoredDocument } from "./store/stored-document.ts";
 
 export interface FileState extends FoundFile {
@@ -59,7 +62,8 @@ export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: S
   );
   const specs = new Map<StoredDocument, Spec>();
   const files = scan.files.map((file): FileState => {
-    const record = records.get(file.path);
+    const known = records.get(file.path);
+    const record = known?.stamp !== file.stamp && index.isReadOnly ? recordByContent(file) : known;
     records.delete(file.path);
     if (record?.stamp !== file.stamp) return { ...file, state: record ? "changed" : "new" };
     if (record.failure) return { ...file, state: "failed", failure: record.failure };
@@ -74,8 +78,22 @@ export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: S
     files,
     pending: files.filter(({ state }) => state === "new" || state === "changed"),
     // Another project's library may lie in a hidden folder below this one.
-    removed: [...records.keys()].filter((path) => !existsSync(path)),
+    removed: [...records.keys()].filter((path) => !index.isReadOnly && !existsSync(path)),
     unread: scan.unread,
     problems: scan.problems,
   };
+}
+
+const hashed = new Map<string, FileRecord>();
+
+/** A prebuilt index was made from copies of these files, with other paths and times, and cannot note ours. */
+function recordByContent({ path, stamp }: FoundFile): FileRecord {
+  if (hashed.get(path)?.stamp !== stamp) {
+    try {
+      hashed.set(path, { path, stamp, hash: sha256(readFileSync(path)), failure: null });
+    } catch (error) {
+      hashed.set(path, { path, stamp, hash: "", failure: `It cannot be opened (${messageOf(error)}).` });
+    }
+  }
+  return hashed.get(path)!;
 }

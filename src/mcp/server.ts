@@ -6,6 +6,7 @@ import { EFFECTS } from "../tools/effects.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
 import type { ProgressUpdate, Surroundings, Tool } from "../tools/tool.ts";
 import { ElicitedUser } from "./elicitation.ts";
+import { servePrompts } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
 
 /** Handlers are set by hand, so that arguments are checked by `invoke` alone, the same for server and CLI. */
@@ -35,6 +36,7 @@ export async function createServer(surroundings: Surroundings): Promise<McpServe
     return toResult(outcome);
   });
   serveResources(server, toolsets, surroundings);
+  servePrompts(server, toolsets, surroundings);
   return mcp;
 }
 

@@ -6,6 +6,14 @@ export interface LibraryFolder {
   pdfOnly?: boolean;
 }
 
+export interface HttpSettings {
+  host: string;
+  port: number;
+  token?: string;
+  /** Names besides loopback's that Host and Origin may give. */
+  allowHosts: string[];
+}
+
 /** What flags and variables decide, with defaults applied and paths absolute. */
 export interface Settings {
   folders: LibraryFolder[];
@@ -21,6 +29,8 @@ export interface Settings {
   /** A folder with the embedding model, in place of a download. */
   modelDir?: string;
   offline: boolean;
+  /** Set while serving over HTTP, where callers are not the user whose files these are. */
+  http?: HttpSettings;
   /** A folder with the OASIS documents, or the URL of a mirror, in place of OASIS's site. */
   sources?: string;
 }

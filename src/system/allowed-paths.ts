@@ -7,6 +7,8 @@ import { messageOf, SpecwireError } from "../model/errors.ts";
 export interface PathRules {
   /** The folders of --allow-path. */
   allowPaths: string[];
+  /** Set for a caller over HTTP, to whom the usual folders of the server's user are not open. */
+  http?: unknown;
 }
 
 const SECRET_PART = /^(?:\.git|\.env.*|\.ssh|\.gnupg)$/i;
@@ -40,12 +42,14 @@ export function fileExists(path: string): SpecwireError {
 async function allowedFile(given: string, rules: PathRules): Promise<{ path: string; exists: boolean }> {
   const named = absolutePath(given);
   try {
-    const path = await resolveLinks(named);
     const roots = await allowedFolders(rules);
-    if (!roots.some((root) => isBelow(root, path))) {
+    const within = (path: string, folders: string[]): boolean => folders.some((root) => isBelow(root, path));
+    // A remote caller must not learn from the error whether a path elsewhere exists, or where a link leads.
+    const path = rules.http && !within(named, [...roots, ...rules.allowPaths]) ? named : await resolveLinks(named);
+    if (!within(path, roots)) {
       throw new SpecwireError(
         "bad_input",
-        `${path} is outside the folders that tools may use (${roots.join(", ")}).`,
+        `${rules.http ? given : path} is outside the folders that tools may use (${(rules.http ? rules.allowPaths : roots).join(", ") || "none"}).`,
         "Use one of those, or start specwire with --allow-path DIR.",
       );
     }
@@ -93,7 +97,8 @@ function isBelow(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-async function allowedFolders({ allowPaths }: PathRules): Promise<string[]> {
+async function allowedFolders({ allowPaths, http }: PathRules): Promise<string[]> {
+  if (http) return Promise.all(allowPaths.map(resolveLinks));
   const home = await resolveLinks(homedir());
   const usual = await existing([process.cwd(), ...(await userFolders()), tmpdir()]);
   // Clients often start a server in / or the home folder, which would open everything.

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
+import { accessSync, constants } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 
@@ -15,5 +16,15 @@ export async function writeAtomically(path: string, content: Uint8Array | string
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });
+  }
+}
+
+/** A folder that does not exist yet is not. */
+export function isReadOnly(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return false;
+  } catch (error) {
+    return /^(?:EROFS|EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? "");
   }
 }

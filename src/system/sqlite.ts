@@ -1,7 +1,9 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type * as Sqlite from "@photostructure/sqlite";
+import { isReadOnly } from "./files.ts";
 
 export type Database = Sqlite.DatabaseSyncInstance;
 export type Statement = Sqlite.StatementSyncInstance;
@@ -15,6 +17,7 @@ const SQLITE_NOTADB = 26;
 function connect(path: string, timeout: number, readOnly = false): Database {
   // Loaded on first use, so that the handshake and tools without a library do not wait for it.
   const { DatabaseSync } = createRequire(import.meta.url)("@photostructure/sqlite") as typeof Sqlite;
+  if (immutable) return new DatabaseSync(`${pathToFileURL(path)}?immutable=1`, { readOnly: true });
   mkdirSync(dirname(path), { recursive: true });
   return new DatabaseSync(path, { timeout, readOnly });
 }
@@ -25,6 +28,8 @@ export function openReadOnly(path: string): Database {
 
 /** Opens a database that several processes share, creating it if need be. */
 export function openShared(path: string, schema: string): Database {
+  // Without the right to make SQLite's lock files, the only way in is to promise that nobody writes.
+  if (existsSync(path) && isReadOnly(dirname(path))) return connect(path, 0, true);
   const database = connect(path, BUSY_TIMEOUT_MS);
   try {
     if (database.prepare("PRAGMA user_version").get().user_version === 0) {

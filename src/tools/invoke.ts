@@ -1,6 +1,7 @@
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import { parseArguments } from "./arguments.ts";
 import { findTool } from "./catalog.ts";
+import { withoutPrivatePaths } from "./private-paths.ts";
 import type { Context } from "./tool.ts";
 
 export type Outcome =

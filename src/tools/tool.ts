@@ -66,12 +66,28 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   formats?: Record<string, (data: Data) => string>;
 }
 
+/** Suggests values for an argument from what is typed of it, given the arguments already chosen. */
+export type Completer = (
+  argument: { name: string; value: string },
+  chosen: Record<string, string>,
+  surroundings: Surroundings,
+) => Promise<string[]>;
+
+export interface Prompt {
+  name: string;
+  description: string;
+  arguments: { name: string; description: string; required: boolean }[];
+  text(args: Record<string, string | undefined>): string;
+  complete?: Completer;
+}
+
 export interface Resource {
   /** A URI, or a template such as bluetooth://device/{address}. */
   uri: string;
   name: string;
   description: string;
   mimeType: string;
+  complete?: Completer;
   read(parts: Record<string, string>, context: Surroundings & { signal: AbortSignal }): Promise<string>;
 }
 
@@ -81,6 +97,7 @@ export interface Toolset {
   tools: Tool[];
   /** For the agent, while the toolset is on. */
   instructions: string;
+  prompts?: Prompt[];
   resources?: Resource[];
   /** Reports the URI of each resource that changes, until the function that it returns is called. */
   watch?: (changed: (uri: string) => void, surroundings: Surroundings) => () => void;

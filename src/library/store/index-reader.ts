@@ -12,6 +12,8 @@ const MAX_CACHED_USES = 2_000_000;
 
 /** Reads never wait for a writer. What is read is kept, since a document never changes. */
 export class IndexReader {
+  /** Prebuilt, as for replicas: nothing can be added to it. */
+  readonly isReadOnly: boolean;
   private readonly database: Database;
   private readonly inode: number;
   private readonly statements = new Map<string, Statement>();
@@ -25,6 +27,7 @@ export class IndexReader {
     readonly sealed = false,
   ) {
     this.database = sealed ? openReadOnly(path) : openIndex(path);
+    this.isReadOnly = isReadOnly(dirname(path));
     this.inode = statSync(path).ino;
   }
 

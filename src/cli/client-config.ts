@@ -1,0 +1,146 @@
+import { existsSync } from "node:fs";
+import { Argument, type Command } from "commander";
+import { SpecwireError } from "../model/errors.ts";
+import type { Settings } from "../model/settings.ts";
+import { builtFile } from "../system/build-info.ts";
+import { toolsetsNamed } from "../tools/catalog.ts";
+import { settingsOf } from "./settings.ts";
+
+type Entry = { command: string; args: string[] } | { url: string; headers?: Record<string, string> };
+
+interface Client {
+  file: string;
+  /** How its configuration refers to a variable, so that the token itself is never written down. */
+  variable?: (name: string) => string;
+  wrap: (entry: Entry) => unknown;
+}
+
+const typed = (entry: Entry): unknown => ({ type: "url" in entry ? "http" : "stdio", ...entry });
+const fromEnv = (name: string): string => `\${env:${name}}`;
+
+const CLIENTS: Record<string, Client> = {
+  "claude-code": {
+    file: ".mcp.json in your project",
+    variable: (name) => `\${${name}}`,
+    wrap: (entry) => ({ mcpServers: { specwire: typed(entry) } }),
+  },
+  "claude-desktop": {
+    file: "claude_desktop_config.json (Settings > Developer > Edit Config)",
+    wrap: (entry) => ({ mcpServers: { specwire: entry } }),
+  },
+  cursor: { file: ".cursor/mcp.json", variable: fromEnv, wrap: (entry) => ({ mcpServers: { specwire: entry } }) },
+  vscode: { file: ".vscode/mcp.json", variable: fromEnv, wrap: (entry) => ({ servers: { specwire: typed(entry) } }) },
+};
+
+interface ConfigFlags {
+  ssh?: string;
+  remoteCommand: string;
+  url?: string;
+}
+
+export function addConfigCommand(program: Command): void {
+  program
+    .command("config")
+    .description("print an MCP client's entry for this server, with the flags given")
+    .addArgument(new Argument("<client>").choices(Object.keys(CLIENTS)).argParser(knownClient))
+    .option("--ssh <host>", "run the server on another machine, to which you have a key; paths are then that machine's")
+    .option("--remote-command <command>", "how specwire is started there", "specwire")
+    .option("--url <url>", "connect to a server that runs with --http")
+    .action((name: string, flags: ConfigFlags, command: Command) => {
+      const client = CLIENTS[name]!;
+      if (flags.ssh && flags.url)
+        throw new SpecwireError("bad_input", "--ssh and --url exclude each other.", "Give one.");
+      const entry = flags.url
+        ? urlEntry(client, flags.url)
+        : flags.ssh
+          ? sshEntry(command, flags)
+          : localEntry(command);
+      console.log(JSON.stringify(client.wrap(entry), null, 2));
+      console.error(`Merge this into ${client.file}.`);
+    });
+}
+
+function knownClient(name: string): string {
+  const key = name
+    .toLowerCase()
+    .replace(/[\s_]+/g, "-")
+    .replace("vs-code", "vscode");
+  if (key in CLIENTS) return key;
+  throw new SpecwireError(
+    "bad_input",
+    `There is no client "${name}".`,
+    `Use one of: ${Object.keys(CLIENTS).join(", ")}.`,
+  );
+}
+
+/** Clients start a server in any folder and with hardly any environment, so all that those decided is spelt out. */
+function localEntry(command: Command): Entry {
+  const settings = settingsOf(command);
+  const paths = {
+    specs: settings.folders.filter(({ named }) => named).map(({ path }) => path),
+    cacheDir: settings.cacheDir,
+    modelDir: settings.modelDir,
+    allowPath: settings.allowPaths,
+  };
+  // Naming ./specs would take in its notes as well as its PDFs, so the folder that holds it is given.
+  const project = settings.folders.some(({ pdfOnly, path }) => pdfOnly && existsSync(path))
+    ? ["--project", process.cwd()]
+    : [];
+  return {
+    command: process.execPath,
+    args: [builtFile("specwire.js"), "serve", ...project, ...serverFlags(settings, paths)],
+  };
+}
+
+function sshEntry(command: Command, { ssh, remoteCommand }: ConfigFlags): Entry {
+  const words = serverFlags(settingsOf(command, {}), command.optsWithGlobals<Paths>());
+  // ssh hands one line to a shell. BatchMode fails at once where a password would be waited for.
+  const line = [remoteCommand, "serve", ...words.map(quotedForShell)].join(" ");
+  return { command: "ssh", args: ["-T", "-o", "BatchMode=yes", "--", ssh!, line] };
+}
+
+function urlEntry({ variable }: Client, url: string): Entry {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new SpecwireError("bad_input", `"${url}" is no URL.`, "Write it as in http://bench:8000/mcp.");
+  }
+  const { pathname, hostname, href } = new URL(url);
+  const endpoint = pathname === "/" ? new URL("mcp", href).href : href;
+  const needsToken = Boolean(process.env.SPECWIRE_TOKEN) || !/^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
+  if (needsToken) console.error("The client needs the server's token in SPECWIRE_TOKEN.");
+  if (variable)
+    return {
+      url: endpoint,
+      ...(needsToken ? { headers: { Authorization: `Bearer ${variable("SPECWIRE_TOKEN")}` } } : {}),
+    };
+  // Claude Desktop's file can only start programs.
+  const bridge = { command: process.execPath, args: [builtFile("specwire.js"), "serve", "--bridge", endpoint] };
+  return { ...bridge, ...(needsToken ? { env: { SPECWIRE_TOKEN: "(the server's token)" } } : {}) };
+}
+
+interface Paths {
+  specs?: string[];
+  cacheDir?: string;
+  modelDir?: string;
+  allowPath?: string[];
+}
+
+function serverFlags({ toolsets, pins, readOnly, semantic, offline }: Settings, paths: Paths): string[] {
+  const each = (flag: string, values: (string | undefined)[] = []): string[] =>
+    values.flatMap((value) => (value ? [flag, value] : []));
+  const usual = toolsets.join() === toolsetsNamed([]).join();
+  return [
+    ...each("--specs", paths.specs),
+    ...each("--cache-dir", [paths.cacheDir]),
+    ...each("--model-dir", [paths.modelDir]),
+    ...each("--allow-path", paths.allowPath),
+    ...each("--toolsets", usual ? [] : [toolsets.join()]),
+    ...each("--pin", [pins.join()]),
+    ...(readOnly ? ["--read-only"] : []),
+    ...(semantic ? [] : ["--no-semantic"]),
+    ...(offline ? ["--offline"] : []),
+  ];
+}
+
+function quotedForShell(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { createServer as createHttpServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { messageOf, SpecwireError } from "../model/errors.ts";
+import type { HttpSettings, Settings } from "../model/settings.ts";
+import { VERSION } from "../system/build-info.ts";
+import { enabledToolsets } from "../tools/catalog.ts";
+import { type Refusal, refusalOf, requireSafeSetup } from "./http-guard.ts";
+import { beginServing } from "./lifetime.ts";
+import { createServer } from "./server.ts";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+const MAX_REQUESTS = 256;
+/** These last, and count as requests, so they must leave room for calls. */
+const MAX_SUBSCRIPTIONS = 64;
+const REQUEST_TIMEOUT_MS = 30_000;
+/** Longer than nginx's, so that a proxy never reuses a connection that is just closing. */
+const KEEP_ALIVE_MS = 75_000;
+const DRAIN_MS = 10_000;
+
+/** Streamable HTTP without sessions: any replica can answer any request. */
+export async function serveOverHttp(settings: Settings, http: HttpSettings): Promise<void> {
+  requireSafeSetup(http, settings.toolsets);
+  const server = createHttpServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS });
+  let open = 0;
+  const { surroundings } = beginServing(settings, async () => {
+    server.close();
+    const deadline = performance.now() + DRAIN_MS;
+    while (open > 0 && performance.now() < deadline) await sleep(20);
+  });
+  const limits = { maxRequestBodySize: MAX_BODY_BYTES };
+  const mcp = createMcpHandler(() => createServer(surroundings), { ...limits, maxSubscriptions: MAX_SUBSCRIPTIONS });
+  const handle = toNodeHandler(mcp, limits);
+  const watches = new Set((await enabledToolsets(settings)).flatMap(({ watch }) => watch ?? []));
+  for (const watch of watches) watch((uri) => mcp.notify.resourceUpdated(uri), surroundings);
+
+  server.on("request", (request, response) => {
+    const path = request.url?.replace(/\/?(?:\?.*)?$/, "");
+    if (path === "/health")
+      return reply(response, 200, { status: "ok", version: VERSION, indexing: surroundings.library.isBusy });
+    const refusal =
+      refusalOf(request, http) ??
+      (path === "/mcp" ? overload(open) : { status: 404, message: "The endpoint is /mcp." });
+    if (refusal) {
+      const error = { jsonrpc: "2.0", id: null, error: { code: -32000, message: refusal.message } };
+      return reply(response, refusal.status, error, refusal.headers);
+    }
+    open++;
+    response.on("close", () => open--);
+    if (!server.listening) response.setHeader("connection", "close");
+    handle(request, response).catch(() => response.destroy());
+  });
+
+  try {
+    await once(server.listen(http.port, http.host), "listening");
+  } catch (cause) {
+    surroundings.library.close();
+    throw new SpecwireError("unavailable", `Cannot listen: ${messageOf(cause)}.`, "Choose another --port or --host.", {
+      cause,
+    });
+  }
+  const { port } = server.address() as AddressInfo;
+  console.error(`Serving MCP at http://${http.host.includes(":") ? `[${http.host}]` : http.host}:${port}/mcp`);
+}
+
+function overload(open: number): Refusal | undefined {
+  if (open < MAX_REQUESTS) return undefined;
+  return {
+    status: 503,
+    message: `${MAX_REQUESTS} requests are under way. Try again shortly.`,
+    headers: { "retry-after": "1" },
+  };
+}
+
+function reply(response: ServerResponse, status: number, body: unknown, headers: Record<string, string> = {}): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}
