@@ -14,23 +14,26 @@ const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
-function connect(path: string, timeout: number, readOnly = false): Database {
+function connect(location: string, options: Sqlite.DatabaseSyncOptions): Database {
   // Loaded on first use, so that the handshake and tools without a library do not wait for it.
   const { DatabaseSync } = createRequire(import.meta.url)("@photostructure/sqlite") as typeof Sqlite;
-  if (immutable) return new DatabaseSync(`${pathToFileURL(path)}?immutable=1`, { readOnly: true });
-  mkdirSync(dirname(path), { recursive: true });
-  return new DatabaseSync(path, { timeout, readOnly });
+  return new DatabaseSync(location, options);
 }
 
+function openWritable(path: string, timeout: number): Database {
+  mkdirSync(dirname(path), { recursive: true });
+  return connect(path, { timeout });
+}
+
+/** For a file that nothing writes to any more. It needs no lock files, and so no right to make them. */
 export function openReadOnly(path: string): Database {
-  return connect(path, BUSY_TIMEOUT_MS, true);
+  return connect(`${pathToFileURL(path)}?immutable=1`, { readOnly: true });
 }
 
 /** Opens a database that several processes share, creating it if need be. */
 export function openShared(path: string, schema: string): Database {
-  // Without the right to make SQLite's lock files, the only way in is to promise that nobody writes.
-  if (existsSync(path) && isReadOnly(dirname(path))) return connect(path, 0, true);
-  const database = connect(path, BUSY_TIMEOUT_MS);
+  if (existsSync(path) && isReadOnly(dirname(path))) return openReadOnly(path);
+  const database = openWritable(path, BUSY_TIMEOUT_MS);
   try {
     if (database.prepare("PRAGMA user_version").get().user_version === 0) {
       // Two processes that switch a new file to WAL at once get SQLITE_BUSY, whatever their timeout.
@@ -69,7 +72,7 @@ export function inTransaction<T>(database: Database, work: () => T): T {
  */
 export function takeLock(cacheDir: string, name: string, timeoutMs = 0): (() => void) | undefined {
   const path = join(cacheDir, "locks", name);
-  const database = connect(path, timeoutMs);
+  const database = openWritable(path, timeoutMs);
   try {
     database.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
     return () => database.close();

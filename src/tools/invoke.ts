@@ -9,6 +9,11 @@ export type Outcome =
 
 /** Every call from either front end comes through here. It does not throw. */
 export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
+  const outcome = await attempt(name, given, context);
+  return { ...outcome, text: withoutPrivatePaths(outcome.text, context.settings, !outcome.ok) };
+}
+
+async function attempt(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
   let prefix: string | undefined;
   try {
     const tool = await findTool(name, context.settings);

@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
 import type { Place } from "../../documents/keys.ts";
+import { dirname } from "node:path";
+import { isReadOnly } from "../../system/files.ts";
 import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
 import type { Summary } from "./prepare.ts";

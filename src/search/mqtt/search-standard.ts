@@ -22,7 +22,7 @@ export async function searchStandard(
   mode: Mode,
   semantic: SemanticIndex,
   narrowing: Narrowing,
-): Promise<Ranking> {
+): Promise<Omit<Ranking, "doubtful">> {
   const depth = narrowing.within !== undefined || narrowing.normativeOnly ? spec.stored.summary.passageCount : DEPTH;
   const hits: Hit[] = [];
   const unknown: string[] = [];
