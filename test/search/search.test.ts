@@ -45,7 +45,7 @@ beforeAll(async () => {
       }),
       pageBreak,
       heading("3", "Water"),
-      ...Array.from({ length: 30 }, () => paragraph(FILLER.repeat(4).trim())),
+      ...Array.from({ length: 30 }, () => paragraph(FILLER.repeat(7).trim())),
       paragraph(
         "Mineral deposits are dissolved with citric acid once every month. Calcium that is left to build up shortens the life of the element, so descaling is not optional in regions where it is hard.",
       ),

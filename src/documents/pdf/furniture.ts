@@ -38,7 +38,9 @@ export function removeFurniture(pages: Page[]): void {
     const pagesOfSize = new Map<string, number>();
     for (const page of pages) pagesOfSize.set(sizeOf(page), (pagesOfSize.get(sizeOf(page)) ?? 0) + 1);
 
-    const isFurniture = ({ slot, page, echoed, text }: Candidate): boolean => {
+    const isFurniture = ({ item, slot, page, echoed, text }: Candidate): boolean => {
+      if (runsInto(item, page.items[page.items.indexOf(item) + (edge === "top" ? 1 : -1)]) && !/\bpage \d+/i.test(text))
+        return false;
       const count = slots.get(slot)!;
       const common = count.used >= 0.3 * pagesOfSize.get(sizeOf(page))!;
       if (common && count.echoed >= 0.6 * count.used) return true;
@@ -53,6 +55,14 @@ export function removeFurniture(pages: Page[]): void {
       }
     }
   }
+}
+
+/** Running text stands apart from the body, so a line that merely recurs within a paragraph is none. */
+function runsInto(item: Item, inner: Item | undefined): boolean {
+  if (item.kind !== "line" || inner?.kind !== "line") return false;
+  return (
+    item.font === inner.font && item.size === inner.size && Math.abs(item.baseline - inner.baseline) < 1.6 * item.size
+  );
 }
 
 /** From the edge inwards. */
