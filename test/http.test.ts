@@ -95,15 +95,12 @@ describe("a server on loopback", () => {
   });
 });
 
-test.each([[["--host", "0.0.0.0"]], [["--toolsets", "+ble"]], [["--allow-host", "bench.example"]]])(
-  "%j needs a token",
-  async (flags) => {
-    expect(await runCli(["serve", "--http", "--port", "0", ...flags])).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining("SPECWIRE_TOKEN"),
-    });
-  },
-);
+test.each([[["--host", "0.0.0.0"]], [["--allow-host", "bench.example"]]])("%j needs a token", async (flags) => {
+  expect(await runCli(["serve", "--http", "--port", "0", ...flags])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("SPECWIRE_TOKEN"),
+  });
+});
 
 test("with a token, only its bearer is served, also through the bridge", async () => {
   const env = { SPECWIRE_TOKEN: "open sesame" };

@@ -48,7 +48,8 @@ export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similar
     applyPriors(list, corpus, part, holdsExact, withoutExact);
   // The model cannot tell one identifier from its neighbour.
   const byKeywords = !similarity || (useKeywords && part.onlyExact && anyExact);
-  const weight = part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords;
+  // Where few of the words occur at all, the keyword ranking rests on the least telling ones.
+  const weight = (part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords) / Math.max(0.1, knownShare ** 2);
   const ranked = byKeywords
     ? bestOf(scores, depth)
     : useKeywords

@@ -42,7 +42,8 @@ export function removeFurniture(pages: Page[]): void {
       if (runsInto(item, page.items[page.items.indexOf(item) + (edge === "top" ? 1 : -1)]) && !/\bpage \d+/i.test(text))
         return false;
       const count = slots.get(slot)!;
-      const common = count.used >= 0.3 * pagesOfSize.get(sizeOf(page))!;
+      const pageCount = pagesOfSize.get(sizeOf(page))!;
+      const common = count.used >= 0.3 * pageCount && count.echoed >= Math.min(3, pageCount - 1);
       if (common && count.echoed >= 0.6 * count.used) return true;
       return /\bpage \d+ of \d+$/i.test(text) || (echoed && /\bpage \d+$/i.test(text));
     };
