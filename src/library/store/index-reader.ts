@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import type { Place } from "../../documents/keys.ts";
 import { dirname } from "node:path";
+import type { Place } from "../../documents/keys.ts";
 import { isReadOnly } from "../../system/files.ts";
 import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
