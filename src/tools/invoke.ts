@@ -2,7 +2,7 @@ import { messageOf, SpecwireError } from "../model/errors.ts";
 import { parseArguments } from "./arguments.ts";
 import { findTool } from "./catalog.ts";
 import { withoutPrivatePaths } from "./private-paths.ts";
-import type { Context } from "./tool.ts";
+import type { Context, Tool } from "./tool.ts";
 
 export type Outcome =
   { ok: true; text: string; data: unknown; image?: Uint8Array } | { ok: false; text: string; code: string };
@@ -14,17 +14,17 @@ export async function invoke(name: string, given: Record<string, unknown>, conte
 }
 
 async function attempt(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
-  let prefix: string | undefined;
+  let wordError: Tool["wordError"];
   try {
     const tool = await findTool(name, context.settings);
-    prefix = tool.errorPrefix?.(given);
+    wordError = tool.wordError;
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
     const render = tool.formats?.[context.format ?? ""] ?? tool.render;
     return { ok: true, text: render(data), data, image: tool.image?.(data) };
   } catch (error) {
     if (error instanceof SpecwireError)
-      return { ok: false, text: prefix ? `${prefix} ${error.message}` : error.message, code: error.code };
+      return { ok: false, text: wordError?.(error.message, given) ?? error.message, code: error.code };
     if (context.signal.aborted) return { ok: false, text: "Cancelled.", code: "cancelled" };
     console.error(error);
     return {

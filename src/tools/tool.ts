@@ -56,8 +56,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
   command?: { name: string; positional: (keyof z.output<Input> & string)[] };
   /** Shown in the reference, and run by a test against the example library. */
   examples: z.input<Input>[];
-  /** Opens each of its errors, even those about its arguments. */
-  errorPrefix?(given: Record<string, unknown>): string;
+  /** Adds to each of its errors, even those about its arguments. */
+  wordError?(message: string, given: Record<string, unknown>): string;
   run(args: z.output<Input>, context: Context): Promise<Data>;
   render(data: Data): string;
   /** A PNG that goes with the text. The CLI saves it to a file. */

@@ -27,7 +27,7 @@ describeWith([needs.shared], "the MQTT tools", () => {
   });
 
   it.each([
-    ["search", undefined, { query: "will" }, /no default version.*version is required/],
+    ["search", undefined, { query: "will" }, /version is required.*no default version/],
     ["search", "5", { query: "will" }, /use one of 3\.1\.1, 5\.0/],
     ["search", "5.0", { query: "will in MQTT 3.1.1" }, /^MQTT 5\.0: "MQTT 3\.1\.1" names another version/],
     ["search", "3.1.1", { query: "v5 will" }, /^MQTT 3\.1\.1: .*version "5\.0"/],

@@ -73,6 +73,12 @@ export function sectionOf(spec: Spec, name: string, version: MqttVersion): numbe
   try {
     return findSection(spec, name);
   } catch (error) {
+    // A word of one title alone, such as "$", which has no letters to be found by.
+    const word = name.trim().toLowerCase();
+    const titled = [...spec.stored.outline.headings.entries()].filter(([, { title }]) =>
+      title.toLowerCase().split(" ").includes(word),
+    );
+    if (titled.length === 1 && !/^[\d.]+$/.test(word)) return titled[0]![0];
     // Only now, since 5.0 has a section titled "MQTT v3.1.1".
     refuseOtherVersion(name, version);
     if (!(error instanceof SpecwireError) || error.code !== "not_found") throw error;

@@ -10,9 +10,10 @@ const text = z.string().trim().min(1).max(MAX_QUERY_LENGTH);
 
 const shared = {
   effect: "read",
-  errorPrefix(given: Record<string, unknown>): string {
+  wordError(message: string, given: Record<string, unknown>): string {
     const known = version.safeParse(String(given.version).trim()).data;
-    return known ? `MQTT ${known}:` : "MQTT has no default version: ask the user which one.";
+    if (!known) return `${message} MQTT has no default version: ask the user which one.`;
+    return message.startsWith(`MQTT ${known}`) ? message : `MQTT ${known}: ${message}`;
   },
 } as const;
 
