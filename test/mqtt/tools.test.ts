@@ -97,6 +97,8 @@ describeWith([needs.shared], "the MQTT tools", () => {
       await call("get", "3.1.1", { section: "2.2", include_subsections: true, max_chars: 12_000 }),
       await call("search", "3.1.1", { query: "decode remaining length multiplier" }),
       await server.call("search_specifications", { query: "MQTT 3.1.1 remaining length multiplier" }),
+      await server.call("get_spec_section", { spec: "mqtt@3.1.1", section: "2.2.3" }),
+      await server.call("compare_spec_versions", { from: "mqtt@3.1.1", to: "mqtt@5.0", section: "2.2.3" }),
     ];
     for (const { text } of answers) expect(text).toContain("Errata 01");
     expect((await call("get", "3.1.1", { section: "2.2" })).text).not.toContain("Errata");

@@ -4,6 +4,7 @@ import { type Citation, documentName, formatCitation } from "../../model/citatio
 import { SpecwireError } from "../../model/errors.ts";
 import type { Change, ChangeKind, Comparison, Side } from "../../reading/compare/compare.ts";
 import { findSection, sectionLabel } from "../../reading/find-section.ts";
+import { errataNotes } from "../mqtt/standard.ts";
 import { defineTool } from "../tool.ts";
 import { joined, noteLines, shortened } from "../wording.ts";
 import { chooseSpec, sectionArgument, specArgument } from "./choose-spec.ts";
@@ -49,9 +50,13 @@ export const compareSpecVersions = defineTool({
       : { changes: comparison.changes, scope: "" };
     const counts: Partial<Record<ChangeKind, number>> = {};
     for (const { kind } of changes) counts[kind] = (counts[kind] ?? 0) + 1;
+    const sectionsOn = (side: "before" | "after"): number[] => changes.flatMap((change) => change[side]?.section ?? []);
     const [before, after] = [from, to].map(({ identity }) => documentName(identity));
     return {
-      notes: from.family === to.family ? [] : ["These are not versions of one specification."],
+      notes: [
+        ...(from.family === to.family ? [] : ["These are not versions of one specification."]),
+        ...new Set([...errataNotes(from, sectionsOn("before")), ...errataNotes(to, sectionsOn("after"))]),
+      ],
       from: before === after ? from.file : before,
       to: before === after ? to.file : after,
       scope,
