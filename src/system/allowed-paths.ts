@@ -100,10 +100,12 @@ function isBelow(folder: string, path: string): boolean {
 async function allowedFolders({ allowPaths, http }: PathRules): Promise<string[]> {
   if (http) return Promise.all(allowPaths.map(resolveLinks));
   const home = await resolveLinks(homedir());
-  const usual = await existing([process.cwd(), ...(await userFolders()), tmpdir()]);
+  const usual = await existing([process.cwd(), ...(await userFolders())]);
   // Clients often start a server in / or the home folder, which would open everything.
   const narrow = usual.filter((folder) => folder !== home && folder !== parse(folder).root && folder !== dirname(home));
-  return [...new Set([...narrow, ...(await Promise.all(allowPaths.map(resolveLinks)))])];
+  return [
+    ...new Set([...narrow, ...(await existing([tmpdir()])), ...(await Promise.all(allowPaths.map(resolveLinks)))]),
+  ];
 }
 
 async function existing(folders: string[]): Promise<string[]> {
