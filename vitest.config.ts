@@ -7,12 +7,23 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/full/**"],
+          exclude: ["test/full/**", "test/lab/**"],
           testTimeout: 120_000,
           hookTimeout: 300_000,
         },
       },
       { test: { name: "full", include: ["test/full/**/*.test.ts"], testTimeout: 900_000, hookTimeout: 900_000 } },
+      {
+        test: {
+          name: "lab",
+          include: ["test/lab/*.test.ts"],
+          globalSetup: "test/lab/boot.ts",
+          // All files share the three radios.
+          fileParallelism: false,
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
     ],
   },
 });

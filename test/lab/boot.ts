@@ -1,0 +1,3 @@
+import { bootLab } from "../support/radio/lab.ts";
+
+export const setup = bootLab;
