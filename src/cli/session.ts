@@ -14,7 +14,15 @@ export async function withSession(command: Command, work: (call: Call) => Promis
   const { json, format, ...imageFlags } = command.optsWithGlobals<{ json?: boolean; format?: string } & ImageFlags>();
   const library = new Library(settings);
   const longLived = new LongLived();
-  const { signal } = new AbortController();
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    // Sent again after the clean-up, when it ends the process as usual.
+    process.once(name, () => {
+      interruption.abort();
+      longLived.close().then(() => process.kill(process.pid, name));
+    });
+  }
   try {
     await work(async (tool, args) => {
       const bar = new ProgressBar();

@@ -4,8 +4,8 @@ export type ErrorCode = "bad_input" | "not_found" | "ambiguous" | "unreadable" |
 export class SpecwireError extends Error {
   constructor(
     readonly code: ErrorCode,
-    problem: string,
-    remedy: string,
+    readonly problem: string,
+    readonly remedy: string,
     options?: ErrorOptions,
   ) {
     super(`${problem} ${remedy}`, options);

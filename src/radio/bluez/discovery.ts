@@ -1,0 +1,74 @@
+import { SpecwireError } from "../../model/errors.ts";
+import type { Daemon } from "../dbus/daemon.ts";
+import { vanished } from "../dbus/errors.ts";
+import { options } from "../dbus/link.ts";
+import { Turns } from "../turns.ts";
+import { type Adapter, findAdapter, requirePowered } from "./adapters.ts";
+import { type Device, type DeviceName, type DeviceProperties, findDevice, listDevices, recordsOf } from "./devices.ts";
+
+export type ScanMode = "classic" | "ble" | "both";
+
+export interface Scan {
+  mode: ScanMode;
+  seconds: number;
+  signal: AbortSignal;
+  /** Ends the scan early. */
+  isDone?: () => boolean;
+}
+
+const TRANSPORTS = { classic: "bredr", ble: "le", both: "auto" };
+const SEARCH_SECONDS = 12;
+const STOP_MS = 5000;
+
+export class Discovery {
+  /** BlueZ remembers one pending start or stop for each adapter, and never answers the one before. */
+  private readonly switching = new Turns();
+
+  /** Each scan has its own connection, so BlueZ merges scans that overlap, and ends one whose caller dies. */
+  async scan(bluez: Daemon, adapter: Adapter, { mode, seconds, signal, isDone }: Scan): Promise<Device[]> {
+    requirePowered(adapter);
+    const { path } = adapter;
+    const link = await bluez.aside();
+    let isStarted = false;
+    try {
+      const filter = options({ Transport: ["s", TRANSPORTS[mode]] });
+      await this.switching.take(path, async () => {
+        await link.call(path, "Adapter1.SetDiscoveryFilter", ["a{sv}", filter], { signal });
+        await link.call(path, "Adapter1.StartDiscovery");
+        isStarted = true;
+      });
+      const isOver = (): boolean | undefined => {
+        if (!bluez.get("Adapter1", path)) throw vanished(path);
+        requirePowered(adapter);
+        return isDone?.();
+      };
+      await bluez.until(isOver, { timeoutMs: seconds * 1000, signal });
+      // Copied now, since BlueZ forgets the signal strengths when discovery stops.
+      const found = listDevices(bluez, adapter).filter(({ state }) => fits(state, mode));
+      return found.map((device) => ({ ...device, state: { ...device.state } }));
+    } finally {
+      const stop = () => link.call(path, "Adapter1.StopDiscovery", [], { timeoutMs: STOP_MS });
+      if (isStarted) await this.switching.take(path, stop).catch(() => {});
+      link.close();
+    }
+  }
+
+  /** Scans for a device that BlueZ does not know, or has forgotten since the last scan. */
+  async find(bluez: Daemon, name: DeviceName, signal: AbortSignal): Promise<Device> {
+    const isKnown = (): boolean => recordsOf(bluez, name).length > 0;
+    if (isKnown()) return findDevice(bluez, name);
+    const scan = { mode: "both" as const, seconds: SEARCH_SECONDS, signal, isDone: isKnown };
+    await this.scan(bluez, findAdapter(bluez, name.adapter), scan);
+    if (isKnown()) return findDevice(bluez, name);
+    const problem = `A scan of ${SEARCH_SECONDS} s did not find ${name.address}.`;
+    throw new SpecwireError("not_found", problem, "Check the address, and make the device discoverable.");
+  }
+}
+
+/** BlueZ does not say over which transport it met a device, but only BR/EDR gives a class. */
+function fits(state: DeviceProperties, mode: ScanMode): boolean {
+  if (mode === "both") return true;
+  if (mode === "classic") return state.Class !== undefined;
+  const hasGatt = state.UUIDs?.some((uuid) => uuid.startsWith("000018"));
+  return state.Class === undefined || Boolean(state.AdvertisingFlags || state.Appearance || hasGatt);
+}

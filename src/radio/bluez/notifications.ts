@@ -1,0 +1,223 @@
+import { SpecwireError } from "../../model/errors.ts";
+import { Changes } from "../changes.ts";
+import type { Daemon } from "../dbus/daemon.ts";
+import { except } from "../dbus/errors.ts";
+import type { Link } from "../dbus/link.ts";
+import type { Device } from "./devices.ts";
+import { type Attribute, type AttributeName, attributeMatcher, type Gatt, requireFlag } from "./gatt.ts";
+
+export interface Notification {
+  time: number;
+  value: Buffer;
+}
+
+export const BUFFER_SIZE = 100;
+const MAX_SUBSCRIPTIONS = 256;
+
+/** The notifications and indications of one characteristic. */
+export class Subscription {
+  /** The newest values, oldest first. */
+  values: Notification[] = [];
+  received = 0;
+  /** Values that were pushed out of the full buffer. */
+  dropped = 0;
+  readonly changes = new Changes();
+  readonly device: Device;
+  /** The UUID, with the handle where the device has several of it. */
+  readonly label: string;
+  private collected = 0;
+  private held: Notification[] = [];
+  private reads = 0;
+  private bluez: Daemon;
+  private link: Link | undefined;
+  private unlisten = (): void => {};
+
+  constructor(
+    gatt: Gatt,
+    readonly characteristic: Attribute,
+  ) {
+    requireFlag(characteristic, ["notify", "indicate"], "Read it with bt_ble_read.");
+    const { UUID } = characteristic.state;
+    const hasTwin = gatt.list("GattCharacteristic1").filter(({ state }) => state.UUID === UUID).length > 1;
+    this.label = hasTwin ? `${UUID}@${characteristic.handle}` : UUID;
+    this.device = gatt.device;
+    this.bluez = gatt.bluez;
+  }
+
+  /** BlueZ keeps the subscription of a bonded device over a disconnection. */
+  get isActive(): boolean {
+    return this.link !== undefined && !this.link.closed.aborted;
+  }
+
+  get isNotifying(): boolean {
+    return this.isActive && this.bluez.get<Device["state"]>("Device1", this.device.path)?.Connected === true;
+  }
+
+  get hasUncollected(): boolean {
+    return this.received > this.collected;
+  }
+
+  async start(bluez: Daemon, link: Link, signal: AbortSignal): Promise<void> {
+    const { path } = this.characteristic;
+    this.end();
+    this.bluez = bluez;
+    this.link = link;
+    this.unlisten = bluez.changes.listen((change) => {
+      if (change.path === this.device.path && "Connected" in change.values) this.changes.emit();
+      if (change.path !== path) return;
+      if (change.kind === "removed") this.end();
+      else if (change.values.Value) this.receive({ time: Date.now(), value: change.values.Value as Buffer });
+    });
+    try {
+      await link.call(path, "GattCharacteristic1.StartNotify", [], { signal });
+    } catch (error) {
+      await this.stop().catch(() => {});
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    const link = this.isActive ? this.link : undefined;
+    this.end();
+    const stopping = link?.call(this.characteristic.path, "GattCharacteristic1.StopNotify", [], { timeoutMs: 5000 });
+    // "Failed" means that there was no subscription.
+    await stopping?.catch(except("Failed", "UnknownObject", "Vanished"));
+  }
+
+  clear(): number {
+    const cleared = this.values.splice(0).length;
+    this.collected = this.received;
+    this.changes.emit();
+    return cleared;
+  }
+
+  /** BlueZ announces the result of a read just as it does a notification, so that one is taken out. */
+  async without(read: Promise<Buffer>): Promise<Buffer> {
+    this.reads++;
+    try {
+      const result = await read;
+      const echo = this.held.findLastIndex(({ value }) => value.equals(result));
+      if (echo >= 0) this.held.splice(echo, 1);
+      return result;
+    } finally {
+      if (--this.reads === 0) for (const notification of this.held.splice(0)) this.receive(notification);
+    }
+  }
+
+  /** The values that no earlier call took, waiting until there are `count`, the time is up or the link drops. */
+  async collect(
+    count: number,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<{ values: Notification[]; missed: number }> {
+    const values: Notification[] = [];
+    let missed = 0;
+    const isDone = (): boolean => {
+      const waiting = Math.min(this.received - this.collected, this.values.length);
+      const taken = this.values.slice(this.values.length - waiting).slice(0, count - values.length);
+      missed += this.received - this.collected - waiting;
+      this.collected = this.received - waiting + taken.length;
+      values.push(...taken);
+      return values.length >= count || !this.isNotifying;
+    };
+    await this.changes.until(isDone, { timeoutMs: seconds * 1000, signal, alsoWhen: this.bluez.gone });
+    return { values, missed };
+  }
+
+  private receive(notification: Notification): void {
+    if (this.reads > 0) return void this.held.push(notification);
+    this.received++;
+    if (this.values.push(notification) > BUFFER_SIZE) {
+      this.values.shift();
+      this.dropped++;
+    }
+    this.changes.emit();
+  }
+
+  private end(): void {
+    this.unlisten();
+    this.link = undefined;
+    this.changes.emit();
+  }
+}
+
+/** The lasting subscriptions. One that has ended keeps its values until it is disabled. */
+export class Subscriptions {
+  readonly changes = new Changes<Subscription>();
+  private readonly byPath = new Map<string, Subscription>();
+  private readonly passing = new Set<Subscription>();
+
+  get all(): Subscription[] {
+    return [...this.byPath.values()];
+  }
+
+  find(address: string, name: AttributeName): Subscription | undefined {
+    const isNamed = attributeMatcher(name);
+    const found = this.all.filter(
+      ({ device, characteristic }) => device.state.Address === address && isNamed(characteristic),
+    );
+    const handles = new Set(found.map(({ characteristic }) => characteristic.handle));
+    if (handles.size <= 1) return found.findLast(({ isActive }) => isActive) ?? found.at(-1);
+    const problem = `${address} has subscriptions to ${name.uuid} at the handles ${[...handles].join(", ")}.`;
+    throw new SpecwireError("ambiguous", problem, "Give the handle of the one that you mean.");
+  }
+
+  async enable(gatt: Gatt, characteristic: Attribute, signal: AbortSignal): Promise<Subscription> {
+    const known = this.byPath.get(characteristic.path);
+    if (known?.isActive) return known;
+    if (!known) this.makeRoom();
+    const isSame = known?.characteristic.state.UUID === characteristic.state.UUID;
+    const subscription = isSame ? known : new Subscription(gatt, characteristic);
+    if (!isSame) subscription.changes.listen(() => this.changes.emit(subscription));
+    this.byPath.set(characteristic.path, subscription);
+    await subscription.start(gatt.bluez, gatt.bluez.link, signal).catch((error) => {
+      if (!isSame) this.byPath.delete(characteristic.path);
+      throw error;
+    });
+    return subscription;
+  }
+
+  disable(subscription: Subscription): Promise<void> {
+    this.byPath.delete(subscription.characteristic.path);
+    return subscription.stop();
+  }
+
+  /** Subscribes for as long as `use` takes. */
+  async during<T>(
+    gatt: Gatt,
+    characteristic: Attribute,
+    signal: AbortSignal,
+    use: (subscription: Subscription) => Promise<T>,
+  ): Promise<T> {
+    const subscription = new Subscription(gatt, characteristic);
+    const link = await gatt.bluez.aside();
+    this.passing.add(subscription);
+    try {
+      await subscription.start(gatt.bluez, link, signal);
+      return await use(subscription);
+    } finally {
+      this.passing.delete(subscription);
+      await subscription.stop().catch(() => {});
+      link.close();
+    }
+  }
+
+  /** Reads a characteristic without its subscribers taking the result for a notification. */
+  read(gatt: Gatt, attribute: Attribute): Promise<Buffer> {
+    const listening = [...this.all, ...this.passing].filter(
+      ({ characteristic }) => characteristic.path === attribute.path,
+    );
+    return listening.reduce((read, subscription) => subscription.without(read), gatt.read(attribute));
+  }
+
+  private makeRoom(): void {
+    if (this.byPath.size < MAX_SUBSCRIPTIONS) return;
+    const ended = this.all.find(({ isActive }) => !isActive);
+    if (ended) return void this.byPath.delete(ended.characteristic.path);
+    throw new SpecwireError(
+      "unavailable",
+      `There are ${MAX_SUBSCRIPTIONS} subscriptions.`,
+      "Disable one with bt_ble_notify.",
+    );
+  }
+}

@@ -1,0 +1,154 @@
+/** The one place where a D-Bus error becomes a cause and a remedy. */
+import { messageOf, SpecwireError } from "../../model/errors.ts";
+import type { BusKind } from "../user-session.ts";
+import { busAddress } from "../user-session.ts";
+import { attCause, hciCause, PAIRING_REASON } from "./error-meanings.ts";
+
+export interface DaemonName {
+  bus: BusKind;
+  /** On the bus. Its interfaces begin with the same. */
+  name: string;
+  program: string;
+  howToStart: string;
+}
+
+/** A daemon refused a call. */
+export class Refusal extends SpecwireError {
+  constructor(
+    /** The last part of the D-Bus error's name, as in "InProgress". */
+    readonly reason: string,
+    readonly detail: string,
+    problem: string,
+    remedy: string,
+  ) {
+    super("unavailable", problem, remedy);
+  }
+}
+
+/** For `.catch`: these refusals mean that the work is already done. */
+export function except(...reasons: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof Refusal && reasons.includes(error.reason))) throw error;
+  };
+}
+
+export const UNBLOCK = "Run `rfkill unblock bluetooth`, or turn flight mode off.";
+export const POWER_ON = "Switch it on with bt_adapter_power.";
+const IN_RANGE = "Check that it is on, in range and not connected elsewhere.";
+const PAIR_AGAIN = "Put the device in pairing mode and call bt_pair again.";
+const NO_PERMISSION =
+  "Add your user to the bluetooth group (`sudo usermod -aG bluetooth $USER`) and log in again; a snap or container must be given the bus.";
+
+/** Matched against "Reason: detail". The first that fits wins. */
+const CAUSES: [pattern: RegExp, cause: string, remedy: string][] = [
+  [/^AccessDenied/, "the bus does not permit it", NO_PERMISSION],
+  [/^Blocked|rfkill/i, "the radio is blocked by rfkill", UNBLOCK],
+  [/^NotReady|not-powered/, "the adapter is off or not ready", POWER_ON],
+  [
+    /^AuthenticationFailed/,
+    `authentication failed: the passkey or PIN was wrong, or one side declined. ${PAIRING_REASON}`,
+    `${PAIR_AGAIN} If it remembers an old pairing, remove that first.`,
+  ],
+  [/^AuthenticationRejected/, `the pairing was rejected. ${PAIRING_REASON}`, PAIR_AGAIN],
+  [/^AuthenticationCanceled/, "the pairing was cancelled, or the link dropped", PAIR_AGAIN],
+  [/^AuthenticationTimeout/, "one side did not answer the pairing in time", PAIR_AGAIN],
+  [/key-missing/, `the device has lost its key: ${hciCause(0x06)}`, "Call bt_unpair, then pair again."],
+  [/page.timeout|Host is down/i, `the device did not answer: ${hciCause(0x04)}`, IN_RANGE],
+  [
+    /^ConnectionAttemptFailed|abort-by-local|connection-(?:timeout|canceled)/,
+    "the connection could not be made",
+    IN_RANGE,
+  ],
+  [
+    /profile-unavailable|^NotAvailable|Protocol not available/,
+    "no program on this machine handles the device's profiles",
+    "For audio, start PipeWire or PulseAudio with Bluetooth support.",
+  ],
+  [
+    /UUID already registered/,
+    "another program holds the profile, usually the audio server",
+    'For PipeWire, set bluez5.hfphsp-backend = "none" in monitor.bluez.properties and restart WirePlumber. For PulseAudio, unload module-bluetooth-discover.',
+  ],
+  [/^NotConnected|Not connected/i, "the device is not connected", "Call bt_connect."],
+  [/^(?:InProgress|Busy)|connection-busy/, "another operation is still under way", "Try again in a few seconds."],
+  [/^(?:UnknownObject|DoesNotExist)/, "the device or adapter is gone", "List the adapters, or scan again."],
+  [
+    /^Unknown(?:Method|Interface)/,
+    "the object is gone, or this version of BlueZ lacks the call",
+    "Scan or connect again.",
+  ],
+  [
+    /service record/,
+    "the device does not offer this service",
+    "Enable it on the device. bt_device_info lists what it offers.",
+  ],
+  [/Forbidden|Unauthorized|refused/i, "the device refused", "Pair with it, and allow the access on its screen."],
+  [/Not Found/, "the device has no such file, folder or entry", "List what it has first."],
+  [
+    /^NotSupported|Not Implemented/,
+    "it is not supported",
+    "Check what the device and adapter offer with bt_device_info and bt_adapter_info.",
+  ],
+  [/^InvalidArguments|Bad Request/, "an argument was refused", "Check the arguments."],
+];
+
+export function explainCall(error: unknown, method: string, daemon: DaemonName): unknown {
+  const { dbusName, code, timeout } = error as { dbusName?: string; code?: string; timeout?: number };
+  const member = method.slice(method.lastIndexOf(".") + 1);
+  if (!dbusName || code === "ABORT_ERR") return error;
+  if (code === "ETIMEDOUT") {
+    const problem = `${daemon.program} did not finish ${member} within ${Math.round(timeout! / 1000)} s.`;
+    return new Refusal(
+      "Timeout",
+      "",
+      problem,
+      `The device may be off or out of range; if not, restart ${daemon.program}.`,
+    );
+  }
+  const reason = dbusName.slice(dbusName.lastIndexOf(".") + 1);
+  if (["ServiceUnknown", "NameHasNoOwner"].includes(reason) || dbusName.includes(".Spawn.")) return notRunning(daemon);
+  if (["Disconnected", "NoReply"].includes(reason)) return stopped(daemon);
+  const detail = messageOf(error);
+  const said = detail === dbusName ? reason : `${reason}: ${detail}`;
+  const [cause, remedy] = (method.includes("Gatt") && attCause(said)) ||
+    CAUSES.find(([pattern]) => pattern.test(said))?.slice(1) || [
+      `${daemon.program} gave no known cause`,
+      "Try again while bt_capture_start records; analyze_capture then names the packet.",
+    ];
+  return new Refusal(reason, detail, `${member} failed (${said}): ${cause}.`, remedy as string);
+}
+
+export function explainConnect(error: unknown, daemon: DaemonName): SpecwireError {
+  const isDenied = /EACCES|EPERM|AccessDenied|authentication/i.test(`${(error as Error).name} ${messageOf(error)}`);
+  const remedy = isDenied
+    ? NO_PERMISSION
+    : daemon.bus === "system"
+      ? "These tools need Linux with D-Bus and BlueZ (`sudo apt install bluez`)."
+      : "Log in as this user, or set DBUS_SESSION_BUS_ADDRESS.";
+  const problem = `Cannot reach the ${daemon.bus} bus at ${busAddress(daemon.bus)} (${messageOf(error)}).`;
+  return new SpecwireError("unavailable", problem, remedy, { cause: error });
+}
+
+export function requireLinux(): void {
+  if (process.platform === "linux") return;
+  throw new SpecwireError(
+    "unavailable",
+    `This tool needs Linux with BlueZ, and this is ${process.platform}.`,
+    "Specifications, decoding and capture files work here. To drive a radio, run specwire on a Linux host.",
+  );
+}
+
+function notRunning({ program, howToStart }: DaemonName): Refusal {
+  return new Refusal("NotRunning", "", `${program} is not running.`, howToStart);
+}
+
+export function stopped({ program }: DaemonName): Refusal {
+  return new Refusal("Stopped", "", `${program} stopped during the call.`, "Try again once it is back.");
+}
+
+export function vanished(path: string): Refusal {
+  const [what, remedy] = /^\/org\/bluez\/hci\d+$/.test(path)
+    ? ["adapter", "Plug it in again; bt_list_adapters shows it."]
+    : ["device, its adapter or the connection", "Scan and connect again."];
+  return new Refusal("Vanished", "", `The ${what} went away during the call (${path}).`, remedy);
+}

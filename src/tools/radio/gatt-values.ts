@@ -1,0 +1,84 @@
+/** Characteristic values, from what the caller typed and for the result. */
+import { isUtf8 } from "node:buffer";
+import { SpecwireError } from "../../model/errors.ts";
+import { uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { explainGattValue } from "../../protocols/bluetooth/gatt/values.ts";
+import { parseHex } from "../../protocols/pasted-hex.ts";
+import { formatReference } from "../../protocols/reference.ts";
+import type { Attribute } from "../../radio/bluez/gatt.ts";
+import { shortForm } from "../../radio/bluez/names.ts";
+import type { Notification, Subscription } from "../../radio/bluez/notifications.ts";
+
+export function encodeValue(value: string, type: "hex" | "string" | "int"): Buffer {
+  if (type === "string") return Buffer.from(value);
+  if (type === "hex") return value.trim() ? parseHex(value) : Buffer.alloc(0);
+  if (!/^\s*(?:\d+|0x[\da-f]+)\s*$/i.test(value)) {
+    const remedy = "Give a negative number, or one of a fixed width, as hex.";
+    throw new SpecwireError(
+      "bad_input",
+      `${JSON.stringify(value.slice(0, 40))} is not a whole number from 0 up.`,
+      remedy,
+    );
+  }
+  const digits = BigInt(value).toString(16);
+  return Buffer.from(digits.length % 2 ? `0${digits}` : digits, "hex").reverse();
+}
+
+export function attributeView({ state, handle }: Attribute) {
+  return { uuid: state.UUID, uuid_short: shortForm(state.UUID), name: uuidName(state.UUID), handle };
+}
+
+export function readView(attribute: Attribute, value: Buffer) {
+  const text = isUtf8(value) ? value.toString() : undefined;
+  const meaning = explainGattValue(attribute.state.UUID, value);
+  return {
+    ...attributeView(attribute),
+    ...bytesView(value),
+    length: value.length,
+    value_string: text && !/[^\P{Cc}\t\r\n]/u.test(text.replace(/\0+$/, "")) ? text : undefined,
+    value_int: [1, 2, 4].includes(value.length) ? value.readUIntLE(0, value.length) : undefined,
+    decoded: meaning?.text,
+    citation: meaning && formatReference(meaning.reference),
+  };
+}
+
+export function notificationView({ characteristic }: Subscription, { time, value }: Notification) {
+  const decoded = explainGattValue(characteristic.state.UUID, value)?.text;
+  return { timestamp: new Date(time).toISOString(), ...bytesView(value), decoded };
+}
+
+/** Of the format by which a subscription's values are decoded. */
+export function formatCitation({ characteristic }: Subscription): string | undefined {
+  const meaning = explainGattValue(characteristic.state.UUID, Buffer.alloc(0));
+  return meaning && formatReference(meaning.reference);
+}
+
+export function subscriptionUris({ device, label }: Subscription) {
+  const uri = `bluetooth://ble/${device.state.Address}/${label}/notifications`;
+  return { resource_uri: uri, history_uri: `${uri}/history` };
+}
+
+export function subscriptionView(subscription: Subscription) {
+  const { characteristic, device, values } = subscription;
+  const { uuid, ...names } = attributeView(characteristic);
+  return {
+    address: device.state.Address,
+    char_uuid: uuid,
+    char_path: characteristic.path,
+    ...names,
+    notifying: subscription.isNotifying,
+    buffer_count: values.length,
+    total_received: subscription.received,
+    dropped: subscription.dropped,
+    latest: values.length > 0 ? notificationView(subscription, values.at(-1)!) : null,
+    ...subscriptionUris(subscription),
+  };
+}
+
+export function subscriptionsView(all: Subscription[]) {
+  return { count: all.length, subscriptions: all.map(subscriptionView) };
+}
+
+function bytesView(value: Buffer) {
+  return { value_hex: value.toString("hex"), value_bytes: [...value] };
+}

@@ -1,0 +1,60 @@
+/** The wording of pairing prompts, and the checks on their answers. */
+import { SpecwireError } from "../../model/errors.ts";
+import { uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { adapterNameOf } from "../../radio/bluez/adapters.ts";
+import type { Prompt, PromptType } from "../../radio/bluez/agent.ts";
+import type { Question } from "../tool.ts";
+
+const FIELDS: Partial<Record<PromptType, string>> = { passkey: "Passkey", pin: "PIN" };
+
+export function questionOf({ id, type, device, passkey, pin, uuid = "" }: Prompt): Question {
+  const name = `${JSON.stringify(device.state.Alias)} (${device.state.Address})`;
+  const digits = String(passkey).padStart(6, "0");
+  const messages: Record<PromptType, string> = {
+    confirmation: `Does ${name} show ${digits}?`,
+    passkey: `Enter the six digits that ${name} shows.`,
+    pin: `Enter the PIN of ${name}, often 0000 or 1234.`,
+    display_passkey: `Type ${digits} on ${name}, press its Enter key, then accept.`,
+    display_pin: `Type ${pin} on ${name}, press its Enter key, then accept.`,
+    authorization: `Let ${name} pair with this machine?`,
+    service: `Let ${name} use the service ${uuidName(uuid) ?? uuid}?`,
+  };
+  return { id, message: messages[type], field: FIELDS[type] };
+}
+
+export function promptView(prompt: Prompt) {
+  const { type, device } = prompt;
+  const answer = type in FIELDS ? type : "accept";
+  return {
+    adapter: adapterNameOf(device.path),
+    device_address: device.state.Address,
+    request_type: type,
+    passkey: prompt.passkey ?? null,
+    pin: prompt.pin,
+    uuid: prompt.uuid ?? null,
+    timestamp: prompt.time.toISOString(),
+    message: `Ask the user: ${questionOf(prompt).message} Then call bt_pair_confirm with ${answer}; devices wait about 30 s.`,
+  };
+}
+
+/** Accepts a prompt with what was typed for it. What does not fit leaves the prompt waiting. */
+export function accept(prompt: Prompt, typed: string | undefined): void {
+  if (prompt.type === "passkey") {
+    const digits = typed?.replace(/[\s-]/g, "") ?? "";
+    if (!/^\d{1,6}$/.test(digits))
+      throw new SpecwireError(
+        "bad_input",
+        "The device wants a passkey of six digits.",
+        "Give it to bt_pair_confirm as passkey.",
+      );
+    prompt.accept(Number(digits));
+  } else if (prompt.type === "pin") {
+    if (!typed || Buffer.byteLength(typed) > 16 || /\p{Cc}/u.test(typed))
+      throw new SpecwireError(
+        "bad_input",
+        "The device wants a PIN of 1 to 16 characters.",
+        'Give it to bt_pair_confirm as pin, as in "0000".',
+      );
+    prompt.accept(typed);
+  } else prompt.accept();
+}
