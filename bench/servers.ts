@@ -9,6 +9,7 @@ const TIMEOUT_MS = 3_600_000;
 export interface Server {
   call(tool: string, args?: Record<string, unknown>): Promise<string>;
   close(): Promise<void>;
+  client: Client;
   pid: number;
 }
 
@@ -26,6 +27,7 @@ export async function connect(command: string, args: string[], env: Record<strin
       return text;
     },
     close: () => client.close(),
+    client,
     pid: transport.pid!,
   };
 }
