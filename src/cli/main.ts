@@ -36,6 +36,10 @@ for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(pr
 addAddCommand(program);
 addCallCommand(program);
 addConfigCommand(program);
+program
+  .command("doctor")
+  .description("check Node, the library, the model and the Bluetooth stack, and print the fixes")
+  .action(async (_flags, command: Command) => (await import("./doctor.ts")).doctor(command));
 
 program
   .helpCommand(true)

@@ -1,0 +1,102 @@
+/** PipeWire or PulseAudio, through pactl's JSON. */
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { SpecwireError } from "../model/errors.ts";
+import { asAddress } from "./bluez/names.ts";
+import { requireLinux } from "./dbus/errors.ts";
+import { findProgram } from "./programs.ts";
+import { sessionEnvironment } from "./user-session.ts";
+
+export interface AudioObject {
+  index: number;
+  name: string;
+  properties: Record<string, string>;
+}
+
+/** A sink or a source. */
+export interface AudioPort extends AudioObject {
+  description: string;
+  state: string;
+  mute: boolean;
+  volume: Record<string, { value: number }>;
+}
+
+export interface AudioCard extends AudioObject {
+  driver: string;
+  active_profile: string;
+  profiles: Record<string, { priority: number; available: boolean }>;
+}
+
+export type AudioProfile = "a2dp" | "hfp" | "off";
+
+const FULL_VOLUME = 65_536;
+const INSTALL = "Install pactl 16 or later (pulseaudio-utils, or libpulse on Arch).";
+/** PipeWire writes a2dp-sink and headset-head-unit; PulseAudio, a2dp_sink and handsfree_head_unit. */
+const PROFILE_NAMES = { a2dp: /^a2dp/, hfp: /^(?:headset|handsfree)/, off: /^off$/ };
+
+export class AudioServer {
+  constructor(private readonly signal?: AbortSignal) {}
+
+  async info(): Promise<{ server_name: string; default_sink_name: string; default_source_name: string }> {
+    return JSON.parse(await this.run("--format=json", "info"));
+  }
+
+  async list<Kind extends "sinks" | "sources" | "cards">(
+    kind: Kind,
+  ): Promise<(Kind extends "cards" ? AudioCard : AudioPort)[]> {
+    return JSON.parse(await this.run("--format=json", "list", kind));
+  }
+
+  async sinkOf(address: string): Promise<AudioPort | undefined> {
+    return (await this.list("sinks")).find((sink) => addressOf(sink) === address);
+  }
+
+  async cardOf(address: string): Promise<AudioCard | undefined> {
+    return (await this.list("cards")).find((card) => addressOf(card) === address);
+  }
+
+  async run(...args: string[]): Promise<string> {
+    requireLinux();
+    const pactl = findProgram("pactl");
+    if (!pactl) throw new SpecwireError("unavailable", "pactl is not installed.", INSTALL);
+    // In some locales pactl writes decimal commas into its JSON.
+    const env = { ...sessionEnvironment(), LC_ALL: "C.UTF-8" };
+    try {
+      return (await promisify(execFile)(pactl, args, { env, signal: this.signal, timeout: 30_000, maxBuffer: 2 ** 24 }))
+        .stdout;
+    } catch (cause) {
+      this.signal?.throwIfAborted();
+      const said = (cause as { stderr?: string }).stderr?.trim().split("\n")[0] || "no answer";
+      const remedy = /unrecognized option/.test(said)
+        ? INSTALL
+        : /Connection|no answer/.test(said)
+          ? "Start the audio server as this user: `systemctl --user start pipewire-pulse wireplumber`."
+          : "bt_audio_list shows what the audio server offers.";
+      throw new SpecwireError("unavailable", `pactl failed (${said}).`, remedy, { cause });
+    }
+  }
+}
+
+export function addressOf({ properties }: AudioObject): string | undefined {
+  const address =
+    properties["api.bluez5.address"] ?? (properties["device.bus"] === "bluetooth" && properties["device.string"]);
+  return address ? asAddress(address) : undefined;
+}
+
+export function codecOf({ properties }: AudioObject): string | undefined {
+  return properties["api.bluez5.codec"] ?? properties["bluetooth.codec"];
+}
+
+export function volumeOf({ volume }: AudioPort): number {
+  return Math.round((100 * Math.max(0, ...Object.values(volume).map(({ value }) => value))) / FULL_VOLUME);
+}
+
+/** The card's active profile if it is of that kind, since it carries the user's codec; or else its best. */
+export function chooseProfile(card: AudioCard, kind: AudioProfile): string {
+  const available = Object.entries(card.profiles).filter(([, profile]) => profile.available);
+  const names = available.sort(([, a], [, b]) => b.priority - a.priority).map(([name]) => name);
+  const chosen = [card.active_profile, ...names].find((name) => PROFILE_NAMES[kind].test(name));
+  if (chosen) return chosen;
+  const remedy = "Connect it with bt_audio_connect, if both the device and the audio server support it.";
+  throw new SpecwireError("unavailable", `The device has no ${kind} profile now, only ${names.join(", ")}.`, remedy);
+}

@@ -1,0 +1,148 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, SpecwireError } from "../model/errors.ts";
+import { requireLinux } from "./dbus/errors.ts";
+import { findProgram } from "./programs.ts";
+
+export interface Recording {
+  id: string;
+  file: string;
+  adapter?: string;
+  started: Date;
+  /** Why btmon ended by itself. */
+  failure?: string;
+}
+
+interface Process {
+  child: ChildProcess;
+  ended: Promise<string>;
+}
+
+/**
+ * Becomes btmon, beside a shell that ends it when our end of stdin closes, as it does even if we are killed.
+ * The kernel's parent-death signal would not do: it is cleared for a program that has capabilities.
+ */
+const WATCHED = 'exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec "$@"';
+const FILE_HEADER_BYTES = 16;
+const START_MS = 20_000;
+const MAX_RECORDINGS = 16;
+
+export const INSTALL_BTMON = "Install BlueZ's tools (bluez; bluez-utils on Arch).";
+
+export async function grantCapture(btmon: string): Promise<string> {
+  return `Run \`sudo setcap cap_net_raw+ep ${await realpath(btmon)}\`.`;
+}
+
+/** Records HCI traffic with btmon, which writes each packet as it comes, so a file is readable at any time. */
+export class Recorder {
+  private readonly running = new Map<string, Recording & Process>();
+  private readonly ids = new Set<string>();
+
+  get recordings(): Recording[] {
+    return [...this.running.values()];
+  }
+
+  /** @param file already checked against the file rules; it is replaced only once btmon records */
+  async start(file: string, adapter: string | undefined, signal: AbortSignal): Promise<Recording> {
+    requireLinux();
+    const btmon = findProgram("btmon");
+    if (!btmon) throw new SpecwireError("unavailable", "btmon is not installed.", INSTALL_BTMON);
+    if (this.running.size >= MAX_RECORDINGS || this.recordings.some((recording) => recording.file === file))
+      throw new SpecwireError(
+        "unavailable",
+        `${file} is being recorded, or ${MAX_RECORDINGS} other files are.`,
+        "Stop one with bt_capture_stop.",
+      );
+    const started = new Date();
+    const id = this.newId(started);
+    const fresh = `${dirname(file)}/.specwire-${process.pid}-${id}.partial`;
+    let monitor: Process | undefined;
+    try {
+      // A capture holds keys. btmon keeps the mode of a file that exists.
+      await mkdir(dirname(file), { recursive: true });
+      await (await open(fresh, "wx", 0o600)).close();
+      monitor = run(btmon, ["--write", fresh, ...(adapter ? ["--index", adapter] : [])]);
+      await untilRecording(monitor, btmon, fresh, signal);
+      await rename(fresh, file);
+    } catch (cause) {
+      if (monitor) await end(monitor);
+      await rm(fresh, { force: true }).catch(() => {});
+      if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
+      throw new SpecwireError("unavailable", `Cannot write ${file}: ${messageOf(cause)}.`, "Choose another folder.", {
+        cause,
+      });
+    }
+    const recording: Recording & Process = { id, file, adapter, started, ...monitor };
+    this.running.set(id, recording);
+    recording.ended.then((said) => {
+      recording.failure = `btmon ended early${said && `: ${said}`}`;
+    });
+    return recording;
+  }
+
+  async stop(id: string): Promise<Recording> {
+    const recording = this.running.get(id.trim());
+    if (!recording)
+      throw new SpecwireError(
+        "not_found",
+        `There is no capture ${JSON.stringify(id)}.`,
+        "bt_capture_list_active lists them.",
+      );
+    this.running.delete(recording.id);
+    const before = { ...recording };
+    await end(recording);
+    return before;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.recordings.map(({ id }) => this.stop(id)));
+  }
+
+  private newId(time: Date): string {
+    const stem = `capture_${time.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "_")}`;
+    let id = stem;
+    for (let twin = 2; this.ids.has(id); twin++) id = `${stem}_${twin}`;
+    this.ids.add(id);
+    return id;
+  }
+}
+
+function run(btmon: string, args: string[]): Process {
+  const child = spawn("/bin/sh", ["-c", WATCHED, "sh", btmon, ...args], { stdio: ["pipe", "ignore", "pipe"] });
+  let said = "";
+  child.stderr!.setEncoding("utf8").on("data", (text) => {
+    said = (said + text).slice(-500);
+  });
+  const ended = new Promise<string>((done) =>
+    child.on("close", () => done(said.trim())).on("error", (error) => done(error.message)),
+  );
+  return { child, ended };
+}
+
+async function end({ child, ended }: Process): Promise<void> {
+  child.kill();
+  const insist = setTimeout(() => child.kill("SIGKILL"), 2000);
+  await ended;
+  clearTimeout(insist);
+}
+
+/** The kernel greets a new monitor with a note of its version, so the file grows even on a silent radio. */
+async function untilRecording({ ended }: Process, btmon: string, file: string, signal: AbortSignal): Promise<void> {
+  for (const deadline = Date.now() + START_MS; Date.now() < deadline; ) {
+    const said = await Promise.race([ended, sleep(20, undefined, { signal })]);
+    if (said !== undefined) {
+      const remedy = /not permitted|denied/i.test(said)
+        ? await grantCapture(btmon)
+        : "It needs the kernel's Bluetooth sockets, which a container has only on the host's network.";
+      throw new SpecwireError("unavailable", `btmon cannot capture (${said || "it ended at once"}).`, remedy);
+    }
+    if ((await stat(file)).size > FILE_HEADER_BYTES) return;
+  }
+  throw new SpecwireError(
+    "unavailable",
+    `btmon recorded nothing within ${START_MS / 1000} s.`,
+    "Run btmon by hand to see why.",
+  );
+}

@@ -1,0 +1,68 @@
+/** What the radio toolsets need of this machine. Each check says what it found, or throws the cause and the fix. */
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { SpecwireError } from "../model/errors.ts";
+import { AudioServer } from "./audio.ts";
+import { listAdapters, noAdapter, requirePowered } from "./bluez/adapters.ts";
+import { BLUEZ } from "./bluez/bluetooth.ts";
+import { Recorder } from "./btmon.ts";
+import { Daemon } from "./dbus/daemon.ts";
+import { type DaemonName, except } from "./dbus/errors.ts";
+import { openBus } from "./dbus/link.ts";
+import { findObexd, INSTALL_OBEXD, OBEXD } from "./obex/obexd.ts";
+import { busAddress } from "./user-session.ts";
+
+export interface Check {
+  name: string;
+  /** The toolsets that cannot work without it. */
+  neededBy: string[];
+  run(): Promise<string>;
+}
+
+const USE_BLUEZ = ["adapter", "device", "ble", "audio", "hfp", "obex"];
+
+async function checkBus(daemon: DaemonName): Promise<string> {
+  (await openBus(daemon)).close();
+  return busAddress(daemon.bus);
+}
+
+async function checkAdapters(): Promise<string> {
+  const bluez = await Daemon.open(BLUEZ, false);
+  const adapters = listAdapters(bluez);
+  bluez.link.close();
+  if (adapters.length === 0) throw noAdapter();
+  requirePowered(adapters.find(({ state }) => state.Powered) ?? adapters[0]!);
+  return adapters.map(({ name, state }) => `${name} (${state.Address}, ${state.Powered ? "on" : "off"})`).join(", ");
+}
+
+async function checkObexd(): Promise<string> {
+  const running = await Daemon.open(OBEXD, false).catch(except("NotRunning"));
+  running?.link.close();
+  if (running) return "running";
+  const program = findObexd();
+  if (program) return `${program}, not running yet`;
+  throw new SpecwireError("unavailable", "obexd is not installed.", INSTALL_OBEXD);
+}
+
+/** Only a real capture shows whether the rights suffice. */
+async function checkCapture(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "specwire-"));
+  const recorder = new Recorder();
+  try {
+    await recorder.start(join(folder, "trial.btsnoop"), undefined, new AbortController().signal);
+    return "btmon may record";
+  } finally {
+    await recorder.close();
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export const RADIO_CHECKS: Check[] = [
+  { name: "system bus", neededBy: USE_BLUEZ, run: () => checkBus(BLUEZ) },
+  { name: "adapters", neededBy: USE_BLUEZ, run: checkAdapters },
+  { name: "session bus", neededBy: ["obex"], run: () => checkBus(OBEXD) },
+  { name: "obexd", neededBy: ["obex"], run: checkObexd },
+  { name: "audio", neededBy: ["audio"], run: async () => (await new AudioServer().info()).server_name },
+  { name: "capture", neededBy: ["monitor"], run: checkCapture },
+];

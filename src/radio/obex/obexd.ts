@@ -1,0 +1,43 @@
+import { spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SpecwireError } from "../../model/errors.ts";
+import type { Daemon, DaemonKeeper } from "../dbus/daemon.ts";
+import { type DaemonName, except } from "../dbus/errors.ts";
+import { findProgram } from "../programs.ts";
+import { sessionEnvironment } from "../user-session.ts";
+
+export const INSTALL_OBEXD = "Install it: bluez-obexd on Debian, Ubuntu and Fedora, bluez-obex on Arch.";
+
+export const OBEXD: DaemonName = {
+  bus: "session",
+  name: "org.bluez.obex",
+  program: "obexd",
+  howToStart: "Start it with bt_obex_start_daemon, or `systemctl --user start obex`.",
+};
+
+const START_MS = 30_000;
+
+export function findObexd(): string | undefined {
+  return findProgram("obexd", ["/usr/libexec/bluetooth", "/usr/lib/bluetooth", "/usr/local/libexec/bluetooth"]);
+}
+
+/** Through the bus if that knows how, or else by hand. It is the user's daemon, so it outlives us. */
+export async function startObexd(keeper: DaemonKeeper, signal: AbortSignal): Promise<Daemon> {
+  const activated = await keeper.get(true).catch(except("NotRunning"));
+  if (activated) return activated;
+  const program = findObexd();
+  if (!program) throw new SpecwireError("unavailable", "obexd is not installed.", INSTALL_OBEXD);
+  const child = spawn(program, ["--nodetach"], {
+    env: sessionEnvironment(),
+    cwd: "/",
+    stdio: "ignore",
+    detached: true,
+  });
+  child.on("error", () => {}).unref();
+  for (const end = Date.now() + START_MS; Date.now() < end && child.exitCode === null; ) {
+    await sleep(100, undefined, { signal });
+    const started = await keeper.get().catch(except("NotRunning"));
+    if (started) return started;
+  }
+  throw new SpecwireError("unavailable", "obexd did not start.", `Run \`${program} -n -d\` to see why.`);
+}
