@@ -73,7 +73,7 @@ test.each([
   [["call", "search_specifications", "{query: 1}"], /not JSON.*single quotes/],
   [["search", "x", "--pin", "hfp"], /names no version/],
   [["search", "x", "--toolsets", "radar"], /no toolset "radar"/],
-  [["search", "x", "--cache-dir", "/dev/null/cache"], /cannot be opened.*--cache-dir/],
+  [["search", "x", "--cache-dir", "/dev/null/cache"], /cannot be used.*--cache-dir/],
 ])("%j fails with a remedy", async (args, message) => {
   expect(await runCli([...library, ...args])).toMatchObject({
     status: 1,

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
-import { isDamage, removeDatabase } from "../system/sqlite.ts";
+import { asStorageError, isDamage, removeDatabase } from "../system/sqlite.ts";
 import { ChangeLog } from "./change-log.ts";
 import { type JobProgress, runJob } from "./indexing/jobs.ts";
 import { MqttStandards } from "./mqtt/standards.ts";
@@ -237,9 +237,7 @@ export class Library {
       this.reader ??= new IndexReader(indexPath(this.settings.cacheDir));
       return this.reader;
     } catch (cause) {
-      if (isDamage(cause)) throw cause;
-      const problem = `The cache in ${this.settings.cacheDir} cannot be opened (${messageOf(cause)}).`;
-      throw new SpecwireError("unavailable", problem, "Give --cache-dir a folder that you can write to.", { cause });
+      throw asStorageError(cause, this.settings.cacheDir);
     }
   }
 

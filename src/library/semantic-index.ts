@@ -5,7 +5,7 @@ import { fetchModel, findModel, type ModelFiles } from "../embedding/model-files
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { isReadOnly } from "../system/files.ts";
-import { isDamage, removeDatabase } from "../system/sqlite.ts";
+import { asStorageError, isDamage, removeDatabase } from "../system/sqlite.ts";
 import { runJob } from "./indexing/jobs.ts";
 import type { Spec } from "./shelf.ts";
 import { type VectorMatrix, VectorStore, vectorsPath } from "./store/vector-store.ts";
@@ -38,8 +38,9 @@ export class SemanticIndex {
   get obstacle(): SpecwireError | undefined {
     try {
       if (!this.failure) this.model ??= this.usable(findModel(this.settings));
+      if (!this.failure && this.model) this.store ??= this.vectors;
     } catch (error) {
-      this.fail(error);
+      this.fail(asStorageError(error, this.settings.cacheDir));
     }
     if (this.failure || this.model) return this.failure;
     return new SpecwireError("unavailable", "The embedding model is still being fetched.", "Try again shortly.");
@@ -58,7 +59,7 @@ export class SemanticIndex {
       (model) => {
         this.model = model;
       },
-      (error) => this.fail(error),
+      (error) => this.fail(asStorageError(error, this.settings.cacheDir)),
     );
     await this.fetching;
   }
@@ -98,7 +99,7 @@ export class SemanticIndex {
       Array.from({ length: processes }, () => runJob("embed-process", job, this.closed)),
     );
     const failed = results.find((result) => result.status === "rejected");
-    if (failed) this.fail(failed.reason);
+    if (failed) throw failed.reason;
   }
 
   /** For a document that the library's indexing does not reach. It never fetches the model. */

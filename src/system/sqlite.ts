@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Sqlite from "@photostructure/sqlite";
+import { messageOf, SpecwireError } from "../model/errors.ts";
 import { isReadOnly } from "./files.ts";
 
 export type Database = Sqlite.DatabaseSyncInstance;
@@ -13,6 +14,8 @@ const BUSY_TIMEOUT_MS = 120_000;
 const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+/** SQLITE_READONLY, SQLITE_IOERR, SQLITE_FULL and SQLITE_CANTOPEN. */
+const STORAGE_FAULTS = [8, 10, 13, 14];
 
 function connect(location: string, options: Sqlite.DatabaseSyncOptions): Database {
   // Loaded on first use, so that the handshake and tools without a library do not wait for it.
@@ -87,6 +90,17 @@ export function takeLock(cacheDir: string, name: string, timeoutMs = 0): (() => 
 
 export function isDamage(error: unknown): boolean {
   return errorCode(error) === SQLITE_CORRUPT || errorCode(error) === SQLITE_NOTADB;
+}
+
+/** A full or failing disk as an error with a remedy. Any other error is returned as it is. */
+export function asStorageError(error: unknown, cacheDir: string): unknown {
+  if (!STORAGE_FAULTS.includes(errorCode(error)) && !(error as NodeJS.ErrnoException).syscall) return error;
+  const problem = `The cache in ${cacheDir} cannot be used (${messageOf(error)}).`;
+  return new SpecwireError(
+    "unavailable",
+    problem,
+    "Check its free space and rights, or give --cache-dir another folder.",
+  );
 }
 
 function errorCode(error: unknown): number {

@@ -30,12 +30,13 @@ describeWith([needs.shared], "a synthetic Core Specification of full size", () =
     let checked = 0;
     for (const entry of await readStructure(structure)) {
       const [, part, number] =
-        /belongs to (Vol \d, Part [A-Z]), Section (\d[\d.]*)\.$/.exec(openingSentence(entry)) ?? [];
+        /belongs to (Vol \d, Part [A-Z]), Section (\d[\d.]*|[A-Z](?:\.\d+)+)\.$/.exec(openingSentence(entry)) ?? [];
       if (!number) continue;
       const first = (await search(`${part}, §${number}`)).split(/^## /m)[1];
       const own = /This text belongs to .*?\.(?=\s|$)/.exec(first)?.[0];
       // Sections on the pages with real text, or with no room of their own, have no such sentence.
-      if (!own || !first.startsWith(`1. Core 6.2, ${part}, §${number},`)) continue;
+      if (!own) continue;
+      expect(first).toContain(`1. Core 6.2, ${part}, §${number},`);
       expect(own).toBe(openingSentence(entry));
       checked++;
     }

@@ -119,7 +119,7 @@ function semanticNotes(semantic: SemanticIndex, specs: Spec[], mode: Mode): stri
   if (obstacle) return ["Answered by keyword search only, without the embedding model; check_index_status says why."];
   const { embedded, total } = semantic.coverage(specs);
   return embedded < total
-    ? [`Still indexing: ${percent(embedded / total)} of the passages are embedded for semantic search.`]
+    ? [`Indexing is not finished: ${percent(embedded / total)} of the passages are embedded for semantic search.`]
     : [];
 }
 
