@@ -33,6 +33,35 @@ test("the instructions ask for search, exact levels, citations and whole section
   );
 });
 
+test("a prompt is filled in, and names what it lacks", async () => {
+  const { client } = server;
+  const { messages } = await client.getPrompt({
+    name: "review_against_spec",
+    arguments: { spec: "lantern", section: "4.3" },
+  });
+  expect(messages[0].content.text).toContain("against lantern, section 4.3");
+  await expect(client.getPrompt({ name: "answer_from_spec" })).rejects.toThrow(/needs question/);
+});
+
+test("a section is a resource whose document and number are completed", async () => {
+  const { client } = server;
+  const [{ uriTemplate }] = (await client.listResourceTemplates()).resourceTemplates;
+  const complete = async (name, value, chosen = {}) =>
+    (
+      await client.complete({
+        ref: { type: "ref/resource", uri: uriTemplate },
+        argument: { name, value },
+        context: { arguments: chosen },
+      })
+    ).completion.values;
+  expect(await complete("spec", "lant")).toEqual(["Lantern Service@1.0", "Lantern Service@1.1"]);
+  const spec = "Lantern Service@1.0";
+  const [section] = await complete("section", "overheat", { spec });
+  const uri = uriTemplate.replace("{spec}", encodeURIComponent(spec)).replace("{section}", section);
+  expect((await client.readResource({ uri })).contents[0].text).toMatch(/Lantern Service 1\.0, §4\.2\.1.*75 degrees/s);
+  await expect(client.readResource({ uri: `${uri}9` })).rejects.toThrow(/4\.2\.19/);
+});
+
 test("the tool reference is what the declarations generate", async () => {
   expect(readFileSync("docs/tools.md", "utf8")).toBe(await toolReference());
 });

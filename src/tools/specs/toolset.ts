@@ -6,7 +6,9 @@ import { checkIndexStatus, refreshIndex } from "./index-status.ts";
 import { listIndexedSpecs } from "./list-indexed-specs.ts";
 import { listSpecRequirements } from "./list-spec-requirements.ts";
 import { lookupSpec } from "./lookup-spec.ts";
+import { SPEC_PROMPTS } from "./prompts.ts";
 import { searchSpecifications } from "./search-specifications.ts";
+import { sectionResource } from "./section-resource.ts";
 import { viewSpecPage } from "./view-spec-page.ts";
 
 export const specsToolset: Toolset = {
@@ -24,6 +26,8 @@ export const specsToolset: Toolset = {
     checkIndexStatus,
     refreshIndex,
   ],
+  prompts: SPEC_PROMPTS,
+  resources: [sectionResource],
   instructions: `specwire quotes the specifications in the user's library.
 - Search before you answer a question about a specification. Do not answer from memory.
 - Keep each shall, should and may as written, with its conditions and exceptions.

@@ -1,0 +1,55 @@
+import { fingerprint } from "../../documents/clean-text.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import { MQTT_VERSIONS } from "../../protocols/mqtt/versions.ts";
+import { sectionLabel, sectionName } from "../../reading/find-section.ts";
+import { parseArguments } from "../arguments.ts";
+import type { Completer, Context, Resource, Surroundings } from "../tool.ts";
+import { chooseSpec, specName } from "./choose-spec.ts";
+import { getSpecSection } from "./get-spec-section.ts";
+import { currentShelf } from "./readiness.ts";
+
+const RESOURCE_CHARS = 40_000;
+
+function contextOf(surroundings: Surroundings, signal = new AbortController().signal): Context {
+  return { ...surroundings, signal, progress: () => {}, oneShot: false };
+}
+
+export const completeSpecOrSection: Completer = async ({ name, value }, { spec }, surroundings) => {
+  const context = contextOf(surroundings);
+  const typed = fingerprint(value);
+  if (name === "spec") {
+    const own = (await currentShelf(context)).specs.filter(({ file, identity }) =>
+      fingerprint(`${file} ${identity.title} ${identity.shortName} ${identity.version}`).includes(typed),
+    );
+    const mqtt = MQTT_VERSIONS.map((version) => `MQTT@${version}`).filter((standard) =>
+      fingerprint(standard).includes(typed),
+    );
+    return [...new Set([...own.map(specName), ...mqtt])];
+  }
+  if (name !== "section" || !spec) return [];
+  try {
+    const { headings } = (await chooseSpec(context, spec)).spec.stored.outline;
+    const fits = (index: number): boolean =>
+      /^[\d.]+$/.test(value)
+        ? headings[index]!.number.startsWith(value)
+        : fingerprint(sectionLabel(headings, index)).includes(typed);
+    return [...headings.keys()]
+      .filter((index) => headings[index]!.role === "body" && fits(index))
+      .map((index) => sectionName(headings, index));
+  } catch (error) {
+    if (error instanceof SpecwireError) return []; // the document's name is not finished
+    throw error;
+  }
+};
+
+export const sectionResource: Resource = {
+  uri: "spec://section/{spec}/{section}",
+  name: "Specification section",
+  description: "A section with its subsections, verbatim and with its citation.",
+  mimeType: "text/markdown",
+  complete: completeSpecOrSection,
+  async read({ spec, section }, { signal, ...surroundings }) {
+    const args = parseArguments(getSpecSection, { spec, section, max_chars: RESOURCE_CHARS });
+    return getSpecSection.render(await getSpecSection.run(args, contextOf(surroundings, signal)));
+  },
+};
