@@ -2,31 +2,21 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { quotesOnTheirPages, rightCitations } from "./citations.ts";
-import { emptyDir, pythonPeer, SHARED, WORK } from "./environment.ts";
+import { CORPUS, emptyDir, recipeCommand, SHARED, WORK } from "./environment.ts";
 import { askAll, medianMs, readQuestions, SCORE_HEADER, scoreCells } from "./evidence.ts";
 import { median, printTable, ratioRow, treeMemory } from "./measure.ts";
 import { connect, connectSpecwire, finishIndexing, type Server, timeUntil } from "./servers.ts";
 
-const CORPUS = join(SHARED, "corpus/bluetooth");
 const MODES = ["bm25", "semantic", "hybrid"];
 const WARM_RUNS = 3;
 const PAGE_SAMPLE = 500;
 
 export async function run(): Promise<void> {
-  const python = join(
-    pythonPeer("recipe", ["fastmcp", "pypdf[crypto]", "rank-bm25", "sentence-transformers"]),
-    "python",
-  );
   const caches = emptyDir("bluetooth");
   const questions = readQuestions(join(SHARED, "eval/bluetooth.jsonl"));
   // For keyword search each side runs without its model, which is the recipe's fastest way to start.
   const recipe = (mode: string, folder = CORPUS, cache = mode === "bm25" ? "keywords" : "embedded"): Promise<Server> =>
-    connect(python, [
-      join(SHARED, "baseline/recipe_server.py"),
-      folder,
-      join(caches, `${cache}.pickle`),
-      ...(mode === "bm25" ? ["--bm25-only"] : []),
-    ]);
+    connect(...recipeCommand(folder, join(caches, `${cache}.pickle`), mode));
   const ours = (mode: string): Promise<Server> =>
     connectSpecwire([
       "--specs",

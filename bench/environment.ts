@@ -24,3 +24,12 @@ export function pythonPeer(name: string, packages: string[]): string {
   }
   return join(root, "bin");
 }
+
+export const CORPUS = join(SHARED, "corpus/bluetooth");
+
+/** The command and arguments that start btmcp's recipe; for mode `bm25`, without its model. */
+export function recipeCommand(folder: string, cacheFile: string, mode: string): [string, string[]] {
+  const bin = pythonPeer("recipe", ["fastmcp", "pypdf[crypto]", "rank-bm25", "sentence-transformers"]);
+  const script = join(SHARED, "baseline/recipe_server.py");
+  return [join(bin, "python"), [script, folder, cacheFile, ...(mode === "bm25" ? ["--bm25-only"] : [])]];
+}

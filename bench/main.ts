@@ -3,6 +3,8 @@ import { availableParallelism, cpus } from "node:os";
 
 const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
+  scale: () => import("./scale.ts"),
+  team: () => import("./team.ts"),
   mqtt: () => import("./mqtt.ts"),
 };
 

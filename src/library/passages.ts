@@ -33,16 +33,16 @@ export function splitPassages(pieces: Piece[]): Passage[] {
   return passages;
 }
 
-/** A passage's text, with the caption and header that give its rows their meaning. */
-export function passageText(pieces: Piece[], { from, to }: Passage): string {
-  const own = pieces.slice(from, to);
-  const table = own.at(-1)?.table;
-  return [table?.caption, table?.header.join(" "), ...own.map((piece) => piece.text)].filter(Boolean).join("\n");
+/** The caption and header that give a passage's rows their meaning. */
+export function tableContext(pieces: Piece[], { to }: Passage): string {
+  const table = pieces[to - 1]?.table;
+  return table ? [table.caption, ...table.header].join(" ") : "";
 }
 
 /** What the model reads of a passage: its section's title and its words. Rows repeat theirs, so those count once. */
 export function embeddingText(section: Heading, pieces: Piece[], passage: Passage): string {
-  const words = meaningfulWords(`${section.title} ${passageText(pieces, passage)}`);
+  const texts = pieces.slice(passage.from, passage.to).map((piece) => piece.text);
+  const words = meaningfulWords([section.title, tableContext(pieces, passage), ...texts].join(" "));
   return (pieces[passage.to - 1]?.table ? [...new Set(words)] : words).join(" ");
 }
 

@@ -1,7 +1,7 @@
 import { POSITIONS_PER_ROW } from "../library/store/index-reader.ts";
-import { FIRST_HEADING_ROW, ROWS_PER_DOCUMENT } from "../library/store/schema.ts";
-import type { Corpus, Member } from "./corpus.ts";
+import type { Corpus } from "./corpus.ts";
 import type { QueryPart, QueryTerm } from "./query.ts";
+import type { Impacts } from "./term-impacts.ts";
 import { WEIGHTS } from "./weights.ts";
 
 export interface KeywordScores {
@@ -23,148 +23,84 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
   const holdsExact = new Uint8Array(passageCount);
   const sectionScores = new Float32Array(sectionCount);
   const titleScores = new Float32Array(sectionCount);
-  const titleUses = new Uint8Array(sectionCount);
-  const passageUses = new Tally(passageCount);
-  const sectionUses = new Tally(sectionCount);
+  const titleWords = new Uint8Array(sectionCount);
   const values = new Map<QueryTerm, number>();
   const unknown: string[] = [];
   const typed = { all: 0, known: 0 };
 
   for (const term of part.terms) {
-    let holders = 0;
-    const titled: number[] = [];
-    for (const member of corpus.members) {
-      const { firstPassage, firstSection } = member;
-      let previousRow = -1;
-      forEachUse(member, term, (row) => {
-        const { passageSection, passageLength, sectionStart, sectionEnd } = member.spec.stored.layout;
-        if (row !== previousRow) holders++;
-        if (row < FIRST_HEADING_ROW) {
-          const uses =
-            1 / (1 - WEIGHTS.lengthEffect + (WEIGHTS.lengthEffect * passageLength[row]!) / corpus.meanPassageLength);
-          const section = passageSection[row]!;
-          passageUses.add(firstPassage + row, uses);
-          sectionUses.add(
-            firstSection + section,
-            uses / Math.sqrt(sectionStart[section + 1]! - sectionStart[section]!),
-          );
-          if (term.exact) holdsExact[firstPassage + row] = 1;
-        } else {
-          const section = row - FIRST_HEADING_ROW;
-          const [start, ownEnd] = [sectionStart[section]!, sectionStart[section + 1]!];
-          titleUses[firstSection + section]!++;
-          if (row === previousRow) return;
-          for (let passage = start, end = sectionStart[sectionEnd[section]!]!; passage < end; passage++) {
-            passageUses.add(firstPassage + passage, passage < ownEnd ? WEIGHTS.ownHeading : WEIGHTS.outerHeading);
-          }
-          sectionUses.add(firstSection + section, WEIGHTS.ownHeading);
-          titled.push(firstSection + section);
-          if (term.exact) holdsExact.fill(1, firstPassage + start, firstPassage + ownEnd);
-        }
-        previousRow = row;
-      });
+    const { passages, sections, titled, holding, holders } = corpus.impactsOf(term.spellings);
+    const value = term.weight * Math.log(1 + Math.max(0.5, passageCount - holders + 0.5) / (holders + 0.5));
+    values.set(term, value);
+    addImpacts(scores, passages, value);
+    addImpacts(sectionScores, sections, value);
+    for (const section of titled) {
+      titleScores[section]! += value;
+      titleWords[section]!++;
     }
+    if (term.exact) for (const passage of holding) holdsExact[passage] = 1;
     if (term.exact && holders === 0) unknown.push(term.exact);
     if (term.weight === 1) {
       typed.all++;
       typed.known += Number(holders > 0);
     }
-    const rarity = Math.log(1 + Math.max(0.5, passageCount - holders + 0.5) / (holders + 0.5));
-    const value = term.weight * rarity;
-    values.set(term, value);
-    passageUses.drainInto(scores, value);
-    sectionUses.drainInto(sectionScores, value);
-    for (const section of titled) titleScores[section]! += value;
   }
-
-  for (const member of corpus.members) {
-    for (const [first, second] of part.pairs) {
-      addPairBonus(
-        member,
-        first,
-        second,
-        scores,
-        WEIGHTS.pairBonus * Math.min(values.get(first)!, values.get(second)!),
-      );
-    }
-    const { firstPassage, firstSection, spec } = member;
-    for (let section = 0; section < spec.stored.summary.sectionCount; section++) {
-      const at = firstSection + section;
-      if (sectionScores[at] === 0) continue;
-      const { sectionStart, headingLength } = spec.stored.layout;
-      const titleShare = Math.min(1, titleUses[at]! / (headingLength[section] || 1));
-      const shared =
-        WEIGHTS.sectionShare * sectionScores[at]! + WEIGHTS.titleBonus * titleShare * titleShare * titleScores[at]!;
-      for (let passage = sectionStart[section]!; passage < sectionStart[section + 1]!; passage++) {
-        scores[firstPassage + passage]! += shared;
-      }
-    }
+  for (const [first, second] of part.pairs) {
+    const bonus = WEIGHTS.pairBonus * Math.min(values.get(first)!, values.get(second)!);
+    addPairBonus(
+      corpus,
+      scores,
+      corpus.impactsOf(first.spellings).uses,
+      corpus.impactsOf(second.spellings).uses,
+      bonus,
+    );
   }
+  shareSectionScores(corpus, scores, sectionScores, titleScores, titleWords);
   return { scores, holdsExact, values, unknown, knownShare: typed.all > 0 ? typed.known / typed.all : 1 };
 }
 
-/** Weighted uses of one term, by passage or section. */
-class Tally {
-  private readonly uses: Float32Array;
-  private readonly touched: number[] = [];
+function addImpacts(scores: Float32Array, { positions, amounts }: Impacts, value: number): void {
+  for (let index = 0; index < positions.length; index++) scores[positions[index]!]! += value * amounts[index]!;
+}
 
-  constructor(size: number) {
-    this.uses = new Float32Array(size);
-  }
-
-  add(position: number, amount: number): void {
-    if (this.uses[position] === 0) this.touched.push(position);
-    this.uses[position]! += amount;
-  }
-
-  drainInto(scores: Float32Array, value: number): void {
-    for (const position of this.touched) {
-      const uses = this.uses[position]!;
-      scores[position]! += (value * uses * (WEIGHTS.saturation + 1)) / (uses + WEIGHTS.saturation);
-      this.uses[position] = 0;
-    }
-    this.touched.length = 0;
+function shareSectionScores(
+  { sectionStart, headingLength }: Corpus,
+  scores: Float32Array,
+  sectionScores: Float32Array,
+  titleScores: Float32Array,
+  titleWords: Uint8Array,
+): void {
+  for (let section = 0; section < sectionScores.length; section++) {
+    if (sectionScores[section] === 0) continue;
+    const titleShare = Math.min(1, titleWords[section]! / (headingLength[section] || 1));
+    const shared =
+      WEIGHTS.sectionShare * sectionScores[section]! +
+      WEIGHTS.titleBonus * titleShare * titleShare * titleScores[section]!;
+    for (let passage = sectionStart[section]!; passage < sectionStart[section + 1]!; passage++)
+      scores[passage]! += shared;
   }
 }
 
-const USES_PER_DOCUMENT = ROWS_PER_DOCUMENT * POSITIONS_PER_ROW;
-
-function forEachUse({ spec: { stored } }: Member, term: QueryTerm, visit: (row: number) => void): void {
-  const base = stored.id * USES_PER_DOCUMENT;
-  for (const spelling of term.spellings) {
-    const uses = stored.index.usesOf(spelling);
-    for (let at = firstAtLeast(uses, base); at < uses.length && uses[at]! < base + USES_PER_DOCUMENT; at++) {
-      visit(Math.floor((uses[at]! - base) / POSITIONS_PER_ROW));
-    }
-  }
-}
-
-/** Once for each passage in which, or in whose heading, `second` closely follows `first`. */
-function addPairBonus(member: Member, first: QueryTerm, second: QueryTerm, scores: Float32Array, bonus: number): void {
-  const { stored } = member.spec;
-  const base = stored.id * USES_PER_DOCUMENT;
-  const [leading, following] = [stored.index.usesOf(first.spellings[0]!), stored.index.usesOf(second.spellings[0]!)];
-  let next = firstAtLeast(following, base);
+/** Once for each passage in which, or in whose heading, one term closely follows the other. */
+function addPairBonus(
+  corpus: Corpus,
+  scores: Float32Array,
+  leading: Float64Array,
+  following: Float64Array,
+  bonus: number,
+): void {
+  let next = 0;
   let previousRow = -1;
-  for (let at = firstAtLeast(leading, base); at < leading.length && leading[at]! < base + USES_PER_DOCUMENT; at++) {
+  for (let at = 0; at < leading.length; at++) {
     while (next < following.length && following[next]! <= leading[at]!) next++;
     if (next === following.length) return;
-    const row = Math.floor((leading[at]! - base) / POSITIONS_PER_ROW);
-    if (following[next]! - leading[at]! > 2 || row === previousRow) continue;
+    if (following[next]! - leading[at]! > 2) continue;
+    const row = Math.floor(leading[at]! / POSITIONS_PER_ROW);
+    if (row === previousRow) continue;
     previousRow = row;
-    const { sectionStart } = stored.layout;
-    const section = row - FIRST_HEADING_ROW;
-    const [start, end] = section < 0 ? [row, row + 1] : [sectionStart[section]!, sectionStart[section + 1]!];
-    for (let passage = start; passage < end; passage++) scores[member.firstPassage + passage]! += bonus;
+    const section = row - corpus.passageCount;
+    const end = section < 0 ? row + 1 : corpus.sectionStart[section + 1]!;
+    for (let passage = section < 0 ? row : corpus.sectionStart[section]!; passage < end; passage++)
+      scores[passage]! += bonus;
   }
-}
-
-function firstAtLeast(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle]! < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,5 +1,6 @@
 import type { Spec } from "../library/shelf.ts";
-import { termsOf } from "../library/terms.ts";
+import { ROWS_PER_DOCUMENT } from "../library/store/schema.ts";
+import { spacedTerms } from "../library/terms.ts";
 import type { Citation } from "../model/citation.ts";
 import type { Piece } from "../model/pieces.ts";
 import { CUT, type Excerpt, excerptOf, withContext } from "./excerpt.ts";
@@ -25,8 +26,8 @@ export interface PackOptions {
   sizeOf: (evidence: Evidence) => number;
 }
 
-const SMALLEST_USEFUL = 160;
-const MAX_FAILED_TRIES = 6;
+const SMALLEST_USEFUL = 200;
+const MAX_FAILED_TRIES = 3;
 
 interface Entry {
   /** The section's best. */
@@ -62,8 +63,8 @@ export function pack(hits: Hit[], options: PackOptions): Evidence[] {
 }
 
 /** The best hit of each section. */
-function sectionLeaders(hits: Hit[]): Hit[] {
-  const leaders = new Map<string, Hit>();
+export function sectionLeaders(hits: Hit[]): Hit[] {
+  const leaders = new Map<number, Hit>();
   for (const hit of hits) if (!leaders.has(sectionKey(hit))) leaders.set(sectionKey(hit), hit);
   return [...leaders.values()];
 }
@@ -74,8 +75,8 @@ function otherVersions(leaders: Hit[], mains: Hit[]): Hit[] {
   return leaders.filter(({ spec }) => spec.family === mains[0]!.spec.family && !shown.has(spec) && shown.add(spec));
 }
 
-function sectionKey({ spec, section }: Hit): string {
-  return `${spec.stored.hash} ${section}`;
+function sectionKey({ spec, section }: Hit): number {
+  return spec.stored.serial * ROWS_PER_DOCUMENT + section;
 }
 
 function range(from: number, to: number): number[] {
@@ -84,7 +85,7 @@ function range(from: number, to: number): number[] {
 
 class Answer {
   room: number;
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<number, Entry>();
 
   constructor(private readonly options: PackOptions) {
     this.room = options.budget;
@@ -99,7 +100,7 @@ class Answer {
     const pieces = piecesOf(hit);
     const { from, to } = hit.spec.stored.passage(hit.passage);
     const own = range(from, to);
-    const bearings = own.map((index) => bearing(hit, pieces[index]!.text));
+    const bearings = own.map((index) => bearing(hit, termsOfPiece(hit, index)));
     const kept = own.filter((_, offset) => bearings[offset]! >= WEIGHTS.bearing * Math.max(...bearings));
     return from === to || this.add(hit, false, withContext(pieces, kept), this.room);
   }
@@ -110,18 +111,13 @@ class Answer {
     const { from, to } = hit.spec.stored.passage(hit.passage);
     const own = range(from, to);
     if (this.add(hit, main, withContext(pieces, own), room) || own.length === 0) return;
-    const telling =
-      from +
-      mostTelling(
-        hit,
-        own.map((index) => pieces[index]!.text),
-      );
+    const telling = tellingPiece(hit, own)!;
     if (this.add(hit, main, withContext(pieces, [telling]), room) || this.add(hit, main, new Set([telling]), this.room))
       return;
 
     const piece = pieces[telling]!;
     const sentences = piece.text.split(/(?<=[.;:])\s+/);
-    const first = mostTelling(hit, sentences);
+    const first = mostTelling(hit, sentences.map(spacedTerms));
     const rest = sentences.slice(first).join(" ");
     const cutTo = (text: string): Piece[] =>
       pieces.with(telling, {
@@ -170,33 +166,32 @@ class Answer {
   }
 }
 
-/** The worth of the query's terms that stand in a text. */
-function bearing({ termValues }: Hit, text: string): number {
-  return [...new Set(termsOf(text))].reduce((sum, term) => sum + (termValues.get(term) ?? 0), 0);
+/** The worth of the query's terms that are among `terms`. */
+function bearing({ termValues }: Hit, terms: string): number {
+  let sum = 0;
+  for (const [term, value] of termValues) if (terms.includes(` ${term} `)) sum += value;
+  return sum;
 }
 
-function mostTelling(hit: Hit, texts: string[]): number {
-  const bearings = texts.map((text) => bearing(hit, text));
+function mostTelling(hit: Hit, termLists: string[]): number {
+  const bearings = termLists.map((terms) => bearing(hit, terms));
   return bearings.indexOf(Math.max(...bearings));
+}
+
+function tellingPiece(hit: Hit, indices: number[]): number | undefined {
+  const termLists = indices.map((index) => termsOfPiece(hit, index));
+  return indices[mostTelling(hit, termLists)];
 }
 
 function decidingPage(hit: Hit, { page, lastPage }: Excerpt, shown: Set<number>): number {
   if (page === lastPage) return page;
   const { from, to } = hit.spec.stored.passage(hit.passage);
-  const own = piecesOf(hit)
-    .slice(from, to)
-    .filter((_, offset) => shown.has(from + offset));
-  const onOnePage = own.every((piece) => piece.page === own[0]!.page);
-  return (
-    own[
-      onOnePage
-        ? 0
-        : mostTelling(
-            hit,
-            own.map((piece) => piece.text),
-          )
-    ]?.page ?? page
-  );
+  const own = range(from, to).filter((index) => shown.has(index));
+  return piecesOf(hit)[tellingPiece(hit, own) ?? -1]?.page ?? page;
+}
+
+function termsOfPiece({ spec, section }: Hit, index: number): string {
+  return spec.stored.section(section).pieceTerms[index]!;
 }
 
 function piecesOf({ spec, section }: Hit): Piece[] {

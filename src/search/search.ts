@@ -16,7 +16,7 @@ export async function search(
   semantic: SemanticIndex,
   depth: number,
 ): Promise<Ranking> {
-  const corpus = new Corpus(specs);
+  const corpus = Corpus.of(specs);
   const vectors: (Int8Array | undefined)[] = [];
   for (const part of parts) vectors.push(mode === "bm25" ? undefined : await semantic.embedQuery(part.text));
   const rankings = parts.map((part, index) => {

@@ -10,7 +10,6 @@ import { StoredDocument } from "./stored-document.ts";
 
 /** A use of a term is row × POSITIONS_PER_ROW + its position among the row's terms. */
 export const POSITIONS_PER_ROW = 1024;
-const MAX_CACHED_USES = 2_000_000;
 
 /** Reads never wait for a writer. What is read is kept, since a document never changes. */
 export class IndexReader {
@@ -20,8 +19,6 @@ export class IndexReader {
   private readonly inode: number;
   private readonly statements = new Map<string, Statement>();
   private readonly documents = new Map<string, StoredDocument>();
-  private readonly uses = new Map<string, number[]>();
-  private cachedUses = 0;
 
   /** @param sealed whether it is a finished file, which nothing writes to */
   constructor(
@@ -55,7 +52,6 @@ export class IndexReader {
     if (!row) return undefined;
     if (this.documents.get(hash)?.id !== row.id) {
       this.documents.set(hash, new StoredDocument(this, row.id, hash, JSON.parse(row.summary) as Summary));
-      this.forgetUses();
     }
     return this.documents.get(hash);
   }
@@ -85,25 +81,13 @@ export class IndexReader {
    * would include other projects' documents. A term is only ever a bound value, so no query has FTS syntax.
    */
   usesOf(term: string): number[] {
-    let uses = this.uses.get(term);
-    if (!uses) {
-      const query = `SELECT json_group_array(doc * ${POSITIONS_PER_ROW} + min(offset, ${POSITIONS_PER_ROW - 1})) AS uses
-        FROM word_uses WHERE term = ?`;
-      uses = JSON.parse(this.statement(query).get(term).uses) as number[];
-      if (this.cachedUses > MAX_CACHED_USES) this.forgetUses();
-      this.uses.set(term, uses);
-      this.cachedUses += uses.length + 20;
-    }
-    return uses;
+    const query = `SELECT json_group_array(doc * ${POSITIONS_PER_ROW} + min(offset, ${POSITIONS_PER_ROW - 1})) AS uses
+      FROM word_uses WHERE term = ?`;
+    return JSON.parse(this.statement(query).get(term).uses);
   }
 
   close(): void {
     this.database.close();
-  }
-
-  private forgetUses(): void {
-    this.uses.clear();
-    this.cachedUses = 0;
   }
 
   private statement(sql: string): Statement {

@@ -6,8 +6,8 @@ import { type KeywordStyle, keywordStyle } from "../../documents/requirements.ts
 import { type SectionFacts, sectionFacts } from "../../documents/section-facts.ts";
 import type { Block, Heading, Identity, SpecDocument } from "../../model/document.ts";
 import { piecesOf } from "../../model/pieces.ts";
-import { embeddingText, passageText, splitPassages } from "../passages.ts";
-import { termsOf } from "../terms.ts";
+import { embeddingText, splitPassages, tableContext } from "../passages.ts";
+import { spacedTerms, termsOf } from "../terms.ts";
 import { passageTraits, sectionTraits } from "../traits.ts";
 
 export interface Summary {
@@ -32,6 +32,8 @@ export interface Outline {
 export interface StoredSection {
   blocks: Block[];
   facts: SectionFacts;
+  /** For each piece, its `spacedTerms`, by which an answer picks the pieces to show. */
+  pieceTerms: string[];
 }
 
 /** What ranking needs of every passage and section, as numbers that load without parsing. */
@@ -65,6 +67,7 @@ export interface PreparedDocument {
 
 export function prepareDocument({ identity, pageCount, printedPages, sections }: SpecDocument): PreparedDocument {
   const pieces = sections.map((section) => piecesOf(section.blocks));
+  const pieceTerms = pieces.map((own) => own.map((piece) => spacedTerms(piece.text)));
   const style = keywordStyle(pieces.flat().map((piece) => piece.text));
   const passages: { section: number; start: number; terms: string; length: number; key: number; traits: number }[] = [];
   const sectionStart: number[] = [];
@@ -74,9 +77,10 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
     // A heading with no text of its own can still be the answer to its number or title.
     const split = pieces[index]!.length > 0 ? splitPassages(pieces[index]!) : [{ from: 0, to: 0 }];
     for (const passage of split) {
-      const text = passageText(pieces[index]!, passage);
-      const terms = termsOf(text);
-      const key = section.role === "body" && text ? vectorKey(embeddingText(section, pieces[index]!, passage)) : 0;
+      const context = spacedTerms(tableContext(pieces[index]!, passage));
+      const terms = [context, ...pieceTerms[index]!.slice(passage.from, passage.to)].join("").match(/\S+/g) ?? [];
+      const key =
+        section.role === "body" && passage.to > 0 ? vectorKey(embeddingText(section, pieces[index]!, passage)) : 0;
       const traits =
         sectionTraits(sections, index) | passageTraits(pieces[index]!.slice(passage.from, passage.to), style);
       passages.push({ section: index, start: passage.from, terms: terms.join(" "), length: terms.length, key, traits });
@@ -112,10 +116,13 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
       sectionStart: Int32Array.from([...sectionStart, passages.length]),
       sectionEnd,
       headingLength: Int32Array.from(headingTerms, (terms) => terms.length),
-
       passageTraits: Int32Array.from(passages, (passage) => passage.traits),
     },
-    sections: sections.map(({ blocks }, index) => ({ blocks, facts: sectionFacts(blocks, pieces[index]!, style) })),
+    sections: sections.map(({ blocks }, index) => ({
+      blocks,
+      facts: sectionFacts(blocks, pieces[index]!, style),
+      pieceTerms: pieceTerms[index]!,
+    })),
     passageTerms: passages.map((passage) => passage.terms),
     headingTerms: headingTerms.map((terms) => terms.join(" ")),
     entries: entriesOf(sections, pieces),

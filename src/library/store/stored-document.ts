@@ -9,9 +9,12 @@ export interface LoadedSection extends StoredSection {
 }
 
 const MAX_CACHED_SECTIONS = 200;
+let documentsLoaded = 0;
 
 /** A document in the index. Its parts load when first asked for. */
 export class StoredDocument {
+  /** Tells it from the documents of every index that this process has open. */
+  readonly serial = documentsLoaded++;
   private loadedLayout?: Layout;
   private loadedOutline?: Outline;
   private loadedKeys?: Float64Array;

@@ -4,7 +4,7 @@ import type { SemanticIndex } from "../../library/semantic-index.ts";
 import type { Shelf, Spec } from "../../library/shelf.ts";
 import { documentName } from "../../model/citation.ts";
 import { SpecwireError } from "../../model/errors.ts";
-import { type Evidence, pack } from "../../search/pack.ts";
+import { type Evidence, pack, sectionLeaders } from "../../search/pack.ts";
 import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
 import { chooseScope, type Scope } from "../../search/scope.ts";
 import { MODES, type Mode, search } from "../../search/search.ts";
@@ -59,7 +59,7 @@ export const searchSpecifications = defineTool({
       parts,
       mode,
       library.semantic,
-      Math.max(100, 10 * top_k),
+      Math.max(60, 10 * top_k),
     );
 
     const notes = [
@@ -80,11 +80,12 @@ export const searchSpecifications = defineTool({
     ];
     const maxChars = Math.min(MAX_CHARS, max_chars ?? CHARS_PER_RESULT * top_k);
     const sizeOf = (evidence: Evidence): number => renderResult(toResult(evidence), top_k).length + SEPARATOR.length;
-    // The notes depend on what is shown, and take room from it.
-    for (let reserve = 0; ; ) {
+    const leaders = sectionLeaders(hits);
+    // The notes depend on what is shown, and take room from it. The leading sections tell what they will be.
+    const likelyNotes = [...notes, ...versionNotes(shelf, scope, leaders.slice(0, top_k + 2))];
+    for (let reserve = renderAnswer({ mode, notes: likelyNotes, results: [] }).length; ; ) {
       const evidence = pack(hits, { topK: top_k, budget: maxChars - reserve, sizeOf });
-      const wanted = Math.min(top_k, new Set(hits.map((hit) => `${hit.spec.file} ${hit.section}`)).size);
-      const leftOut = wanted - evidence.filter((shown) => shown.main).length;
+      const leftOut = Math.min(top_k, leaders.length) - evidence.filter((shown) => shown.main).length;
       const answer: SearchAnswer = {
         mode: mode === "hybrid" && library.semantic.obstacle ? "bm25" : mode,
         notes: [
@@ -123,7 +124,7 @@ function semanticNotes(semantic: SemanticIndex, specs: Spec[], mode: Mode): stri
     : [];
 }
 
-function versionNotes(shelf: Shelf, scope: Scope, evidence: Evidence[]): string[] {
+function versionNotes(shelf: Shelf, scope: Scope, evidence: { spec: Spec }[]): string[] {
   const shown = new Map(evidence.map(({ spec }) => [spec.family, spec]));
   return [...shown].flatMap(([family, spec]) => {
     const searched = scope.specs.filter((other) => other.family === family).map((other) => other.identity.version);
