@@ -41,7 +41,7 @@ export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similar
   const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
   const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;
 
-  const closest = similarity?.reduce((best, value) => Math.max(best, value), 0) ?? 0;
+  const closest = similarity?.[topPositions(similarity, 1)[0] ?? 0] ?? 0;
   const isRemote = closest > 0 && closest < WEIGHTS.remoteSimilarity;
   const isStrange = isRemote || (knownShare <= WEIGHTS.strangeKnownShare && closest < WEIGHTS.closeSimilarity);
   for (const list of similarity ? [scores, similarity] : [scores])

@@ -10,6 +10,7 @@ import { StoredDocument } from "./stored-document.ts";
 
 /** A use of a term is row × POSITIONS_PER_ROW + its position among the row's terms. */
 export const POSITIONS_PER_ROW = 1024;
+const PAGE_CACHE_KB = 16_384;
 
 /** Reads never wait for a writer. What is read is kept, since a document never changes. */
 export class IndexReader {
@@ -26,6 +27,7 @@ export class IndexReader {
     readonly sealed = false,
   ) {
     this.database = sealed ? openReadOnly(path) : openIndex(path);
+    this.database.exec(`PRAGMA cache_size = -${PAGE_CACHE_KB}`);
     this.isReadOnly = isReadOnly(dirname(path));
     this.inode = statSync(path).ino;
   }

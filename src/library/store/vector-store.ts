@@ -11,8 +11,17 @@ const SCHEMA = `
 /** A document's vectors, one row for each passage. */
 export interface VectorMatrix {
   values: Int8Array;
+  /** `signsOf` each row. */
+  signs: Int32Array;
   /** 1 for the passages that have a vector. */
   present: Uint8Array;
+}
+
+/** One bit for each component, set if it is negative. */
+export function signsOf(vector: Int8Array): Int32Array {
+  const signs = new Int32Array(Math.ceil(vector.length / 32));
+  for (let index = 0; index < vector.length; index++) signs[index >>> 5]! |= (vector[index]! >>> 31) << (index & 31);
+  return signs;
 }
 
 export function vectorsPath(cacheDir: string, modelId: string): string {
@@ -68,6 +77,7 @@ export class VectorStore {
     const keys = document.vectorKeys;
     const matrix = this.matrices.get(document) ?? {
       values: new Int8Array(keys.length * width),
+      signs: new Int32Array(keys.length * Math.ceil(width / 32)),
       present: new Uint8Array(keys.length),
       whole: false,
     };
@@ -80,6 +90,8 @@ export class VectorStore {
     const { positions, vectors } = this.database.prepare(query).get(JSON.stringify(wanted));
     (JSON.parse(positions) as number[]).forEach((position, row) => {
       matrix.values.set(vectors.subarray(row * width, (row + 1) * width), position * width);
+      const signs = signsOf(matrix.values.subarray(position * width, (position + 1) * width));
+      matrix.signs.set(signs, position * signs.length);
       matrix.present[position] = 1;
     });
     this.matrices.set(document, matrix);
