@@ -21,7 +21,9 @@ export async function bundleMqtt(indexFormat: string): Promise<void> {
       await writeIndex(result.value, FOLDER, indexFormat);
       notices.push(noticeOf(result.value));
     } else if (result.reason instanceof SpecwireError) {
-      console.error(`MQTT ${MQTT_VERSIONS[index]} is not bundled. ${result.reason.message}`);
+      console.error(
+        `MQTT ${MQTT_VERSIONS[index]} is not bundled; SPECWIRE_SOURCES can name a folder with it. ${result.reason.message}`,
+      );
     } else throw result.reason;
   }
   if (notices.length > 0) writeFileSync(join(FOLDER, "NOTICE"), notices.join("\n\n\n"));

@@ -90,7 +90,8 @@ function toToken(text: string): Token {
 }
 
 function stems(words: string[]): string[] {
-  return words.filter((word) => word && !STOP_WORDS.has(word.toLowerCase())).map(stem);
+  // With its capital, "Will" is a term of MQTT's.
+  return words.filter((word) => word === "Will" || (word && !STOP_WORDS.has(word.toLowerCase()))).map(stem);
 }
 
 export function stem(word: string): string {

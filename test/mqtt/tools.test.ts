@@ -52,6 +52,9 @@ describeWith([needs.shared], "the MQTT tools", () => {
     ["3.1.1", "keepalive", "3.1.2.10"],
     ["3.1.1", "keepalive in a 3.1.1 broker", "3.1.2.10"],
     ["5.0", "MQTT 5 LWT delay", "3.1.3.2.2"],
+    ["3.1.1", "will", "3.1.2.5"],
+    ["3.1.1", "will qos", "3.1.2.6"],
+    ["5.0", "will_retain", "3.1.2.7"],
     ["5.0", "QoS0 delivery", "4.3.1"],
     ["3.1.1", "client id length", "3.1.3.1"],
   ])("search of %s for %s begins with §%s", async (version, query, section) => {

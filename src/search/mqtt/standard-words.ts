@@ -3,7 +3,7 @@ import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
 /** What users, libraries and brokers call things, and what the standards call them. `$&` keeps the word said. */
 const BOTH: [RegExp, string][] = [
   [/\bbrokers?\b/gi, "Server"],
-  [/\b(?:LWT|last[ -]will(?: (?:and|&) testament)?(?: messages?)?|testament)\b/gi, "Will Message"],
+  [/\b(?:LWT|last[ -]will(?: +(?:and|&) testament)?(?: +messages?)?|testament)\b/gi, "Will Message"],
   [/\bkeep[_-]?alives?\b/gi, "Keep Alive"],
   [/\bheart ?beats?\b/gi, "Keep Alive PINGREQ"],
   [/\bpings?\b/gi, "PINGREQ"],
@@ -49,6 +49,21 @@ const BY_VERSION: Record<MqttVersion, [RegExp, string][]> = {
   ],
 };
 
+const WILL_AS_NOUN = /\b(?:the|a|my|its|no) will$|will[ _](?:message|flag|qos|retain|topic|payload|delay|propert)/i;
+const WILL_AS_VERB = /\b(?:I|we|you|it|they|broker|server|client) will|will (?:I|we|you|it|they|the|an?|my|be|not)\b/i;
+
+/** The index knows the Will by its capital, which people seldom type. */
+function withWillMarked(query: string): string {
+  return query.replace(/\bwill(?:\b|_)/gi, (_, at: number) => {
+    const [before, after] = [query.slice(Math.max(0, at - 8), at + 4), query.slice(at, at + 14)];
+    const fits = (pattern: RegExp): boolean => pattern.test(before) || pattern.test(after);
+    return fits(WILL_AS_NOUN) || !fits(WILL_AS_VERB) ? "Will " : "will";
+  });
+}
+
 export function inStandardWords(query: string, version: MqttVersion): string {
-  return [...BOTH, ...BY_VERSION[version]].reduce((text, [said, written]) => text.replace(said, written), query);
+  return [...BOTH, ...BY_VERSION[version]].reduce(
+    (text, [said, written]) => text.replace(said, written),
+    withWillMarked(query),
+  );
 }
