@@ -142,6 +142,7 @@ describeWith([needs.shared], "the MQTT tools", () => {
     expect(unnamed).not.toContain("§3.1.2.10");
     expect(await ask("keep alive", "--filter-pdfs", "mqtt")).toContain("no default version");
     expect(await ask("keep alive", "--filter-pdfs", "mqtt@3.1.1")).toContain("1. MQTT 3.1.1, §3.1.2.10");
+    expect(await ask("will qos", "--filter-pdfs", "mqtt@3.1.1")).toContain("1. MQTT 3.1.1, §3.1.2.6");
     expect((await ask("keep alive in MQTT v5")).match(/MQTT 5\.0, §3\.1\.2\.10/g)).toHaveLength(1);
   });
 });

@@ -4,8 +4,9 @@ import { isMqtt, NO_DEFAULT_VERSION } from "../../library/mqtt/acceptance.ts";
 import type { Shelf, Spec } from "../../library/shelf.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { mqttVersionsIn, namesMqtt, versionsNamed } from "../../protocols/mqtt/version-names.ts";
-import { ERRATA, type MqttVersion, otherVersion } from "../../protocols/mqtt/versions.ts";
+import { ERRATA, MQTT_VERSIONS, type MqttVersion, otherVersion } from "../../protocols/mqtt/versions.ts";
 import { findSection } from "../../reading/find-section.ts";
+import { inStandardWords } from "../../search/mqtt/standard-words.ts";
 import { currentShelf, updateLibrary } from "../specs/readiness.ts";
 import type { Context } from "../tool.ts";
 
@@ -51,6 +52,14 @@ export function unnamedMqttNotes(shelf: Shelf, searched: Spec[], query: string):
   const holdsMqtt = (specs: Spec[]): boolean => specs.some(({ identity }) => isMqtt(identity));
   if (holdsMqtt(searched) || !(namesMqtt(query) || holdsMqtt(shelf.specs))) return [];
   return [`${NO_DEFAULT_VERSION} To search it, name MQTT 3.1.1 or MQTT 5.0.`];
+}
+
+/** A general search that names MQTT takes its everyday words too. */
+export function wordedFor(searched: Spec[], query: string, filter: string | undefined): string {
+  const version = MQTT_VERSIONS.find((one) =>
+    searched.some(({ identity }) => isMqtt(identity) && identity.version === one),
+  );
+  return version && namesMqtt(filter ?? query) ? inStandardWords(query, version) : query;
 }
 
 /** Embeds a standard if a model is here already. A server does not wait for that. */

@@ -8,7 +8,7 @@ import { type Evidence, pack, sectionLeaders } from "../../search/pack.ts";
 import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
 import { chooseScope, type Scope } from "../../search/scope.ts";
 import { MODES, type Mode, search } from "../../search/search.ts";
-import { embedStandard, errataNotes, shelfFor, unnamedMqttNotes } from "../mqtt/standard.ts";
+import { embedStandard, errataNotes, shelfFor, unnamedMqttNotes, wordedFor } from "../mqtt/standard.ts";
 import { defineTool } from "../tool.ts";
 import { count, percent, someOf } from "../wording.ts";
 import { emptyLibrary, incompleteNotes } from "./readiness.ts";
@@ -53,7 +53,7 @@ export const searchSpecifications = defineTool({
       throw new SpecwireError("ambiguous", "Nothing was searched.", mqttNotes[0]);
     if (scope.specs.length === 0) throw emptyLibrary(library, shelf);
     for (const spec of scope.specs) if (mode !== "bm25" && spec.stored.index.sealed) await embedStandard(context, spec);
-    const parts = parseQuery(query, scope.mentions, scope.specs);
+    const parts = parseQuery(wordedFor(scope.specs, query, filter_pdfs), scope.mentions, scope.specs);
     const { hits, unknown, doubtful } = await search(
       scope.specs,
       parts,
