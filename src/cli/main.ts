@@ -11,12 +11,14 @@ import { withSession } from "./session.ts";
 import { addSettingFlags } from "./settings.ts";
 import { printable } from "./terminal.ts";
 import { addCallCommand, addToolCommand } from "./tool-commands.ts";
+import { addWireCommands } from "./wire-commands.ts";
 
 const program = new Command("specwire")
   .description("Searches and cites Bluetooth and MQTT specifications, for you and your AI agent.")
-  .version(VERSION)
   .configureHelp({ showGlobalOptions: true })
   .option("--json", "print the data as JSON");
+// The program would take the flag from `decode`, whose --version is that of MQTT.
+if (!process.argv.includes("decode")) program.version(VERSION);
 addSettingFlags(program);
 
 addServeCommand(program);
@@ -33,6 +35,7 @@ program
   );
 
 for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
+addWireCommands(program);
 addAddCommand(program);
 addCallCommand(program);
 addConfigCommand(program);

@@ -12,10 +12,14 @@ export interface ImageFlags {
 /** @returns the file's path */
 export async function saveImage(png: Uint8Array, { output, overwrite }: ImageFlags): Promise<string> {
   const path = output ? absolutePath(output) : join(await mkdtemp(join(tmpdir(), "specwire-")), "page.png");
-  await writeFile(path, png, { flag: overwrite ? "w" : "wx" }).catch((cause: NodeJS.ErrnoException) => {
+  await saveFile(path, png, overwrite);
+  return path;
+}
+
+export async function saveFile(path: string, content: Uint8Array | string, overwrite?: boolean): Promise<void> {
+  await writeFile(path, content, { flag: overwrite ? "w" : "wx" }).catch((cause: NodeJS.ErrnoException) => {
     throw cause.code === "EEXIST"
       ? new SpecwireError("bad_input", `${path} already exists.`, "Choose another name, or add --overwrite.")
-      : new SpecwireError("unavailable", `Cannot write ${path} (${messageOf(cause)}).`, "Give another --output.");
+      : new SpecwireError("unavailable", `Cannot write ${path} (${messageOf(cause)}).`, "Give another path.");
   });
-  return path;
 }

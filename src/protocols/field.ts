@@ -22,7 +22,7 @@ export class Field {
   note: string | undefined = undefined;
 
   constructor(
-    readonly type: FieldType,
+    public type: FieldType,
     readonly source: Buffer,
     readonly offset: number,
     readonly length: number,

@@ -103,6 +103,15 @@ export class Layer {
     return this;
   }
 
+  /** Masks the fields of that name, once a layer above has found a secret in them. */
+  mask(name: string): void {
+    for (const field of this.all(name)) field.type = { ...field.type, secret: true };
+  }
+
+  get holdsSecret(): boolean {
+    return this.fields.some(({ type }) => type.secret);
+  }
+
   /** The last field of that name. */
   field(name: string): Field | undefined {
     const { fields } = this;

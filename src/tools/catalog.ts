@@ -5,9 +5,10 @@ import { mqttToolset } from "./mqtt/toolset.ts";
 import { howToTurnOn, RADIO_TOOLSETS } from "./radio/toolsets.ts";
 import { specsToolset } from "./specs/toolset.ts";
 import type { Tool, Toolset } from "./tool.ts";
+import { wireToolset } from "./wire/toolset.ts";
 
 /** Declared at every start. `allToolsets` adds those of the radio. */
-export const TOOLSETS: Toolset[] = [specsToolset, mqttToolset];
+export const TOOLSETS: Toolset[] = [specsToolset, mqttToolset, wireToolset];
 
 export const ALL_TOOLS: Tool[] = TOOLSETS.flatMap((toolset) => toolset.tools);
 

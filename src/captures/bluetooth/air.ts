@@ -1,0 +1,198 @@
+/** LE packets that a sniffer took from the air. */
+import { hciError } from "../../protocols/bluetooth/hci/errors.ts";
+import {
+  ADVERTISING_ACCESS_ADDRESS,
+  decodeAirPacket,
+  decodeControl,
+  LLID,
+} from "../../protocols/bluetooth/link-layer.ts";
+import { hex } from "../../protocols/field.ts";
+import { Layer } from "../../protocols/layer.ts";
+import { fieldType, MINOR } from "../../protocols/layout.ts";
+import type { Frame } from "../files/format.ts";
+import type { Journal } from "../journal.ts";
+import type { Dissector, Emit } from "../packet.ts";
+import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
+import { meetAdvertisers } from "./peers.ts";
+
+const BARE = 251;
+const WITH_RADIO_HEADER = 256;
+const NORDIC = 272;
+
+export const AIR_LINKS: Record<number, string> = {
+  [BARE]: "LE link layer",
+  [WITH_RADIO_HEADER]: "LE link layer",
+  [NORDIC]: "nRF Sniffer",
+};
+
+/** What the sniffer says of a packet. */
+interface Reception {
+  start: number;
+  side?: Side;
+  isCorrupt?: boolean;
+  isCoded?: boolean;
+  isEncrypted?: boolean;
+  isDecrypted?: boolean;
+}
+
+interface Connection {
+  link: Link;
+  isEncrypted: boolean;
+  isOver: boolean;
+  /** Each side's last packet, to know it when it is sent again. */
+  last: ({ sequence: number; payload: Buffer } | undefined)[];
+}
+
+const MAX_CONNECTIONS = 1024;
+const ENCRYPTED = fieldType("Encrypted Payload", "bytes", MINOR);
+/** These are not decoded, and so may show a key. */
+const UNREAD = fieldType("Payload", "bytes", { secret: true, minor: true });
+const NOTHING = Buffer.alloc(0);
+
+export class AirDissector implements Dissector {
+  private readonly connections = new Map<number, Connection>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly emit: Emit,
+  ) {}
+
+  read({ data, linkType, missing }: Frame): void {
+    const reception = linkType === NORDIC ? nordic(data) : linkType === BARE ? { start: 0 } : radioHeader(data);
+    if (!reception || reception.isCorrupt) {
+      const layer = new Layer("LL", data).finish(UNREAD);
+      layer.name = reception ? "Packet with a bad CRC" : "Sniffer record";
+      if (reception) this.journal.note("Packets with a bad CRC are not decoded.");
+      return this.emit({ from: "", to: "", layers: [layer] });
+    }
+    const layer = decodeAirPacket(data.subarray(reception.start), 0, reception.isCoded ?? false);
+    const layers = [layer];
+    const accessAddress = layer.number("Access Address");
+    if (accessAddress === ADVERTISING_ACCESS_ADDRESS || layer.ranOut) return this.advertising(layer);
+    const connection =
+      this.connections.get(accessAddress) ??
+      this.open(accessAddress, ["Central", "Peripheral"], "began before the capture");
+    const { link } = connection;
+    const { side } = reception;
+    link.story.touch();
+    link.hasDirections = side !== undefined;
+    this.data(connection, reception, layers);
+    if (missing === 0) reportShortLayers(link.story, layers);
+    const [from, to] = side === undefined ? ["", ""] : [link.names[side], link.names[1 - side]!];
+    this.emit({ from, to, connection: link.story.id, layers });
+  }
+
+  end(): void {
+    for (const { link, isOver } of this.connections.values()) if (!isOver) link.close();
+  }
+
+  private advertising(layer: Layer): void {
+    const advertiser = layer.field("Address")?.text ?? "";
+    const asker = (layer.field("Initiator Address") ?? layer.field("Scanner Address"))?.text;
+    let link: Link | undefined;
+    meetAdvertisers(this.journal, layer);
+    if (layer.name === "CONNECT_IND" && asker && !layer.ranOut) {
+      const step = `connected, interval ${layer.field("Connection Interval")!.phrase}`;
+      link = this.open(layer.number("Connection Access Address"), [asker, advertiser], step).link;
+      this.journal.meet(asker, "Central");
+      this.journal.meet(advertiser, "Peripheral");
+      reportParameters(link.story, layer);
+    }
+    this.emit({ from: asker ?? advertiser, to: asker ? advertiser : "", connection: link?.story.id, layers: [layer] });
+  }
+
+  private open(accessAddress: number, names: [string, string], step: string): Connection {
+    const oldest = this.connections.size >= MAX_CONNECTIONS ? this.connections.keys().next().value! : accessAddress;
+    this.connections.delete(oldest);
+    const label = `LE on the air, ${names.join(" ↔ ")}, access address ${hex(accessAddress, 4)}`;
+    const connection = {
+      link: new Link(this.journal, { label, names, sniffed: true }),
+      isEncrypted: false,
+      isOver: false,
+      last: [],
+    };
+    connection.link.story.tell(step);
+    this.connections.set(accessAddress, connection);
+    return connection;
+  }
+
+  private data(connection: Connection, { side, isEncrypted, isDecrypted }: Reception, layers: Layer[]): void {
+    const { link, last } = connection;
+    const layer = layers[0]!;
+    const sequence = layer.number("SN");
+    if (layer.left === 0) {
+      layer.name = "Empty PDU";
+      if (side !== undefined) last[side] = { sequence, payload: NOTHING };
+      return;
+    }
+    if ((connection.isEncrypted || isEncrypted) && !isDecrypted) {
+      layer.name = "Encrypted PDU";
+      layer.finish(ENCRYPTED);
+      link.story.count("encrypted packets");
+      // An answer can no longer be seen.
+      link.requests.forget();
+      return this.journal.note("Encrypted packets are marked and not decoded.");
+    }
+    const payload = layer.bytes.subarray(layer.offset, layer.end);
+    const before = last[side ?? 0];
+    if (before?.sequence === sequence && before.payload.equals(payload)) {
+      layer.name = "Retransmission";
+      return void layer.finish(UNREAD);
+    }
+    last[side ?? 0] = { sequence, payload: Buffer.from(payload) };
+    const llid = layer.number("LLID");
+    if (llid === LLID.control) this.control(connection, side ?? 0, layer);
+    else link.channels.fragment(side ?? 0, llid === LLID.start, layer.number("Length"), layers);
+  }
+
+  private control(connection: Connection, side: Side, layer: Layer): void {
+    const { link } = connection;
+    decodeControl(layer);
+    if (layer.ranOut) return;
+    reportParameters(link.story, layer);
+    if (layer.name === "LL_START_ENC_REQ") {
+      connection.isEncrypted = true;
+      link.encrypted();
+    } else if (layer.name === "LL_TERMINATE_IND" && !connection.isOver) {
+      connection.isOver = true;
+      link.disconnected(layer.number("Reason"));
+    } else if (layer.name.startsWith("LL_REJECT")) {
+      const meaning = hciError(layer.number("Error Code"));
+      const what = layer.field("Reject Opcode")?.meaning ?? "a procedure";
+      const severity = meaning.code === 0x06 || what === "LL_ENC_REQ" ? "error" : "warning";
+      link.story.report(severity, `${link.who(side)} rejected ${what}: ${failure(meaning)}`, [
+        meaning.reference,
+        layer.reference!,
+      ]);
+    }
+  }
+}
+
+function nordic(data: Buffer): Reception | undefined {
+  const isPacket = data.length > 17 && (data[6] === 2 || data[6] === 6);
+  if (!isPacket) return undefined;
+  const flags = data[8]!;
+  // On an advertising channel the three bits above the CRC's mean other things.
+  const isData = data[6] === 6;
+  return {
+    start: 17,
+    side: flags & 2 ? 0 : 1,
+    isCorrupt: (flags & 1) === 0,
+    isCoded: ((flags >> 4) & 7) === 2,
+    isEncrypted: isData && (flags & 4) !== 0,
+    isDecrypted: isData && (flags & 12) === 12,
+  };
+}
+
+function radioHeader(data: Buffer): Reception | undefined {
+  if (data.length <= 10) return undefined;
+  const flags = data.readUInt16LE(8);
+  const pduType = (flags >> 7) & 7;
+  return {
+    start: 10,
+    side: pduType === 2 ? 0 : pduType === 3 ? 1 : undefined,
+    isCorrupt: (flags & 0x0c00) === 0x0400,
+    isCoded: flags >> 14 === 2,
+    isDecrypted: (flags & 0x0008) !== 0,
+  };
+}

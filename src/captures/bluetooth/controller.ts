@@ -1,0 +1,268 @@
+/** Follows the commands, events and connections of one controller. */
+import {
+  commandName,
+  decodeAclHeader,
+  decodeAudioData,
+  decodeCommand,
+  decodeEvent,
+  HCI_COMMANDS,
+  HCI_KINDS,
+  isVendorCommand,
+} from "../../protocols/bluetooth/hci/decode.ts";
+import { hciError } from "../../protocols/bluetooth/hci/errors.ts";
+import { CLAUSES } from "../../protocols/bluetooth/references.ts";
+import { hex } from "../../protocols/field.ts";
+import type { Layer } from "../../protocols/layer.ts";
+import { fieldType } from "../../protocols/layout.ts";
+import { type Finding, HEARD, Journal, type Severity } from "../journal.ts";
+import type { Packet } from "../packet.ts";
+import { type AttributeTypes, newAttributeTypes } from "./attributes.ts";
+import { ClassicPairing } from "./classic-pairing.ts";
+import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
+import { meetAdvertisers } from "./peers.ts";
+import { type Deadline, Requests } from "./requests.ts";
+
+const COMMAND_DEADLINE: Deadline = { seconds: 5, reference: CLAUSES.commandFlow, binding: false };
+const UNANSWERED_COMMAND = "Host Number Of Completed Packets";
+/** The failure of any other command or event is only a warning: hosts try what a controller may lack. */
+const VITAL =
+  /Create Connection$|Connection Complete|Accept.*Connection|Setup Synchronous|Authentication|Enable Encryption|Connection Encryption|Encryption (?:Change|Key Refresh)|CIS Established|Set (?:Extended )?(?:Advertising|Scan) (?:Parameters|Enable|Data)/;
+const CONTINUATION = 1;
+const QUALCOMM_LOG = 0x0edc;
+const ACL_DATA = fieldType("the data that its length announces", "bytes");
+const MAX_REMEMBERED_PEERS = 256;
+
+export class Controller {
+  private readonly links = new Map<number, Link>();
+  private readonly classic = new Map<string, ClassicPairing>();
+  private readonly attributes = new Map<string, AttributeTypes>();
+  private readonly commands: Requests;
+  private readonly name: string;
+  private lastAttempt: number[] = [];
+  private isCancelling = false;
+  /** An attempt from before the capture, which is no error if the device connects after all. */
+  private earlierFailure?: { address: string; finding: Finding };
+  private vendorLog?: Link;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly host: string,
+  ) {
+    this.commands = new Requests(journal, journal);
+    this.name = host === "host" ? "controller" : `${host} controller`;
+  }
+
+  /** @param isCut the capture holds only the start of the packet */
+  read(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {
+    if (kind !== HCI_KINDS.command && kind !== HCI_KINDS.event) return this.data(kind, side, data, start, isCut);
+    const isCommand = kind === HCI_KINDS.command;
+    const layer = (isCommand ? decodeCommand : decodeEvent)(data, start);
+    const layers = [layer];
+    const link = isCommand ? this.command(layer) : this.event(layer);
+    link?.story.touch();
+    if (!isCut) reportShortLayers(link?.story ?? this.journal, layers);
+    const [from, to] = isCommand ? [this.host, this.name] : [this.name, this.host];
+    return { from, to, direction: isCommand ? "sent" : "received", connection: link?.story.id, layers };
+  }
+
+  reset(cause?: string): void {
+    for (const handle of this.links.keys()) this.forget(handle, cause)?.close(cause);
+    this.commands.abandon(cause);
+  }
+
+  end(): void {
+    this.reset();
+  }
+
+  private data(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {
+    const isAcl = kind === HCI_KINDS.acl;
+    const layer = isAcl
+      ? decodeAclHeader(data, start)
+      : decodeAudioData(kind === HCI_KINDS.sco ? "sco" : "iso", data, start);
+    const layers = [layer];
+    const handle = layer.number("Connection Handle");
+    const link = this.links.get(handle) ?? (isAcl && !layer.ranOut ? this.joined(handle) : undefined);
+    link?.story.touch();
+    if (link && isAcl && !layer.ranOut) {
+      link.hasDirections = side !== undefined;
+      const isFirst = layer.number("Packet Boundary") !== CONTINUATION;
+      const [needs, has] = [layer.number("Data Total Length"), layer.left];
+      link.channels.fragment(side ?? 0, isFirst, needs, layers);
+      if (needs > has && !layers.at(-1)!.ranOut)
+        layer.ranOut = { type: ACL_DATA, offset: layer.end, needs: needs - has, has: 0 };
+      if (!isCut) reportShortLayers(link.story, layers);
+    } else link?.story.count("audio packets");
+    const peer = link?.names[1] ?? this.name;
+    const direction = side === undefined ? undefined : side === 0 ? "sent" : "received";
+    const [from, to] = side === undefined ? ["", ""] : side === 0 ? [this.host, peer] : [peer, this.host];
+    return { from, to, direction, connection: link === this.vendorLog ? undefined : link?.story.id, layers };
+  }
+
+  private command(layer: Layer): Link | undefined {
+    const { name, code } = layer;
+    if (name === "Reset") this.reset("the controller was reset");
+    if (code !== undefined && name !== UNANSWERED_COMMAND && !isVendorCommand(code)) {
+      this.commands.ask(code, `The command ${name}`, COMMAND_DEADLINE);
+    }
+    if (name.endsWith("Create Connection")) [this.lastAttempt, this.isCancelling] = [[this.journal.frame], false];
+    if (name.endsWith("Create Connection Cancel")) this.isCancelling = true;
+    const link = this.links.get(layer.number("Connection Handle")) ?? this.pairingAbout(layer)?.read(layer);
+    reportParameters(link?.story ?? this.journal, layer);
+    if (name === "LE Long Term Key Request Negative Reply") {
+      const text = `${this.host} has no key for the encryption that its peer asks for. ${hciError(0x06).hint}`;
+      link?.story.report("error", text, [layer.reference!]);
+    }
+    return link;
+  }
+
+  private event(layer: Layer): Link | undefined {
+    const { name } = layer;
+    if (name === "Number Of Completed Packets") return undefined;
+    if (name === "Command Complete" || name === "Command Status") return void this.answered(layer);
+    if (name.endsWith("Advertising Report") || name.includes("Inquiry Result"))
+      return void meetAdvertisers(this.journal, layer);
+    if (name === "Hardware Error") {
+      this.journal.report("error", `The controller reports hardware error ${layer.field("Hardware Code")?.text}.`, [
+        layer.reference!,
+      ]);
+    }
+    const [status, handle] = [layer.number("Status"), layer.number("Connection Handle")];
+    if (name.endsWith("Connection Complete") && !layer.ranOut)
+      return status > 0 ? void this.notConnected(layer) : this.connected(layer);
+    if (name === "Disconnection Complete" && status === 0 && !layer.ranOut) {
+      const link = this.links.get(handle) ?? this.joined(handle);
+      this.forget(handle, "the link closed");
+      link.disconnected(layer.number("Reason"));
+      return link;
+    }
+    const pairing = this.pairingAbout(layer);
+    const link = pairing?.read(layer) ?? this.links.get(handle);
+    if (!(status > 0)) this.succeeded(layer, link);
+    else if (!pairing?.explains(layer) && name !== "LE Advertising Set Terminated") this.failed(name, layer, link);
+    return link;
+  }
+
+  private succeeded(layer: Layer, link: Link | undefined): void {
+    if (layer.name === "Remote Name Request Complete" && !layer.ranOut) {
+      this.journal.meet(layer.field("Address")!.text, HEARD, layer.field("Name")?.text);
+    }
+    if (!link) return;
+    if (layer.number("Encryption Enabled") > 0 || layer.name === "Encryption Key Refresh Complete") link.encrypted();
+    const interval = layer.field("Connection Interval");
+    if (interval) link.story.tell(`interval ${interval.phrase}`);
+    reportParameters(link.story, layer);
+  }
+
+  private answered(layer: Layer): void {
+    const [opcode, status] = [layer.number("Command"), layer.number("Status")];
+    const request = this.commands.answer(opcode);
+    const name = commandName(opcode);
+    if (status === 0 && name === "Read BD_ADDR" && !layer.ranOut)
+      this.journal.meet(layer.field("Address")?.text ?? "", this.host);
+    // What a vendor's command returns is the vendor's to define.
+    if (!(status > 0) || isVendorCommand(opcode) || opcode === 0) return;
+    const meaning = hciError(status);
+    const references = [meaning.reference, HCI_COMMANDS.get(opcode)?.reference ?? layer.reference!];
+    const related = request ? [request.frame] : [];
+    this.journal.report(severityOf(name), `The command ${name} failed: ${failure(meaning)}`, references, { related });
+  }
+
+  private failed(what: string, layer: Layer, link: Link | undefined, related?: number[]): void {
+    const meaning = hciError(layer.number("Status"));
+    if (layer.name.startsWith("Encryption")) link?.pairing.forget();
+    const text = `${what} reports a failure: ${failure(meaning)}`;
+    (link?.story ?? this.journal).report(severityOf(layer.name), text, [meaning.reference, layer.reference!], {
+      related,
+    });
+  }
+
+  private notConnected(layer: Layer): void {
+    const meaning = hciError(layer.number("Status"));
+    const address = layer.field("Address")!.text;
+    const isAudio = layer.name.startsWith("Synchronous");
+    const attempt = `The ${isAudio ? "audio " : ""}connection${address === "00:00:00:00:00:00" ? "" : ` with ${address}`}`;
+    const details = { related: isAudio ? [] : this.lastAttempt };
+    if (this.isCancelling && meaning.code === 0x02) {
+      this.journal.report(
+        "warning",
+        `${attempt} was not made before the host cancelled the attempt.`,
+        [layer.reference!],
+        details,
+      );
+      return;
+    }
+    const references = [meaning.reference, layer.reference!];
+    const finding = this.journal.report("error", `${attempt} failed: ${failure(meaning)}`, references, details);
+    if (!isAudio && this.lastAttempt.length === 0) this.earlierFailure = { address, finding };
+  }
+
+  private connected(layer: Layer): Link {
+    const [handle, address] = [layer.number("Connection Handle"), layer.field("Address")!.text];
+    const linkType = layer.field("Link Type")?.meaning;
+    const transport = layer.name.startsWith("LE") ? "LE" : linkType === "ACL" ? "BR/EDR" : (linkType ?? "SCO");
+    if (this.attributes.size >= MAX_REMEMBERED_PEERS) this.attributes.clear();
+    const attributes = this.attributes.get(address) ?? newAttributeTypes();
+    this.attributes.set(address, attributes);
+    this.forget(handle, "its handle was used again")?.close("its handle was used again");
+    const label = `${transport}, ${this.host} ↔ ${address}, handle ${hex(handle, 2)}`;
+    const link = new Link(this.journal, { label, names: [this.host, address], attributes });
+    this.links.set(handle, link);
+    if (transport === "BR/EDR") this.classic.set(address, new ClassicPairing(link));
+    const [role, interval, airMode] = ["Role", "Connection Interval", "Air Mode"].map(
+      (name) => layer.field(name)?.meaning,
+    );
+    link.story.tell(
+      role ? `connected as ${role}, interval ${interval}` : airMode ? `connected, air mode ${airMode}` : "connected",
+    );
+    this.journal.meet(address, "connected");
+    if (this.earlierFailure?.address === address) this.earlierFailure.finding.severity = "warning";
+    reportParameters(link.story, layer);
+    return link;
+  }
+
+  private joined(handle: number): Link {
+    const name = `handle ${hex(handle, 2)}`;
+    if (handle === QUALCOMM_LOG) {
+      this.journal.note(`Handle ${hex(handle, 2)} is the debug log of Qualcomm's controllers, and is not judged.`);
+      this.vendorLog ??= new Link(new Journal(), { label: name, names: [this.host, name] });
+      return this.vendorLog;
+    }
+    const link = new Link(this.journal, { label: `${this.host} ↔ ${name}`, names: [this.host, name] });
+    link.story.tell("began before the capture");
+    this.links.set(handle, link);
+    return link;
+  }
+
+  /** BR/EDR pairing names the peer by its address, and only its last event by the handle. */
+  private pairingAbout(layer: Layer): ClassicPairing | undefined {
+    if (layer.name.startsWith("LE ") || layer.ranOut) return undefined;
+    const address = layer.field("Address")?.text ?? this.links.get(layer.number("Connection Handle"))?.names[1];
+    if (
+      address &&
+      !this.classic.has(address) &&
+      ClassicPairing.begins(layer) &&
+      this.classic.size < MAX_REMEMBERED_PEERS
+    ) {
+      // Legacy pairing can come before the connection is complete, and a capture can begin after it.
+      const link = new Link(this.journal, { label: `BR/EDR, ${this.host} ↔ ${address}`, names: [this.host, address] });
+      link.story.ending = "its connection is told apart";
+      this.classic.set(address, new ClassicPairing(link));
+    }
+    return address === undefined ? undefined : this.classic.get(address);
+  }
+
+  private forget(handle: number, cause: string | undefined): Link | undefined {
+    const link = this.links.get(handle);
+    this.links.delete(handle);
+    const pairing = link && this.classic.get(link.names[1]);
+    if (link && pairing?.link === link) {
+      pairing.abandon(cause);
+      this.classic.delete(link.names[1]);
+    }
+    return link;
+  }
+}
+
+function severityOf(name: string): Severity {
+  return VITAL.test(name) ? "error" : "warning";
+}

@@ -1,0 +1,142 @@
+/** The ways in which capture files wrap HCI packets. */
+import { HCI_KINDS } from "../../protocols/bluetooth/hci/decode.ts";
+import { Layer } from "../../protocols/layer.ts";
+import { fieldType, SECRET } from "../../protocols/layout.ts";
+import { type Frame, LINK } from "../files/format.ts";
+import type { Journal } from "../journal.ts";
+import type { Dissector, Emit } from "../packet.ts";
+import { Controller } from "./controller.ts";
+import type { Side } from "./link.ts";
+
+const UART = 187;
+const UART_WITH_DIRECTION = 201;
+const MONITOR = 254;
+
+export const HCI_LINKS: Record<number, string> = {
+  [UART]: "Bluetooth HCI",
+  [UART_WITH_DIRECTION]: "Bluetooth HCI",
+  [MONITOR]: "Bluetooth HCI from btmon",
+  [LINK.btsnoopBare]: "Bluetooth HCI",
+  [LINK.btsnoopUart]: "Bluetooth HCI",
+  [LINK.btsnoopMonitor]: "Bluetooth HCI from btmon",
+  [LINK.packetLogger]: "Bluetooth HCI",
+};
+
+const { command, acl, sco, event, iso } = HCI_KINDS;
+type Packets = Record<number, [kind: number, side: Side]>;
+const MONITOR_PACKETS: Packets = {
+  2: [command, 0],
+  3: [event, 1],
+  4: [acl, 0],
+  5: [acl, 1],
+  6: [sco, 0],
+  7: [sco, 1],
+  18: [iso, 0],
+  19: [iso, 1],
+};
+const LOGGER_PACKETS: Packets = {
+  0: [command, 0],
+  1: [event, 1],
+  2: [acl, 0],
+  3: [acl, 1],
+  8: [sco, 0],
+  9: [sco, 1],
+  12: [iso, 0],
+  13: [iso, 1],
+};
+
+const MONITOR_RECORDS: Record<number, string> = {
+  0: "New Index",
+  1: "Delete Index",
+  8: "Open Index",
+  9: "Close Index",
+  10: "Index Info",
+  11: "Vendor Diagnostic",
+  12: "System Note",
+  13: "User Logging",
+  14: "Control Open",
+  15: "Control Close",
+  16: "Control Command",
+  17: "Control Event",
+};
+const PCAPNG_SIDES: (Side | undefined)[] = [undefined, 1, 0];
+const MAX_CONTROLLERS = 64;
+
+const TEXT = fieldType("Text", "text");
+const SECRET_TEXT = fieldType("Text", "text", SECRET);
+/** The kernel's management messages carry every key, in layouts that we do not read. */
+const CONTENT = fieldType("Content", "bytes", { secret: true, minor: true });
+/** Stacks in debug mode log their keys. */
+const MAY_HOLD_SECRET = /(?:[\da-f]{2}[ :]?){8}|passkey|pin.?code|\b(?:pin|tk)\b/i;
+
+export class HciDissector implements Dissector {
+  private readonly controllers = new Map<number, Controller>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly emit: Emit,
+  ) {}
+
+  read(frame: Frame): void {
+    const { data, flags, linkType } = frame;
+    if (linkType === LINK.btsnoopMonitor) this.monitor(frame, flags >>> 16, flags & 0xffff, data);
+    else if (linkType === LINK.packetLogger) this.logger(frame);
+    else if (linkType === LINK.btsnoopUart) this.packet(frame, -1, data[0], (flags & 1) as Side, data, 1);
+    else if (linkType === UART) this.packet(frame, -1, data[0], PCAPNG_SIDES[flags], data, 1);
+    else if (linkType === LINK.btsnoopBare) {
+      this.packet(frame, -1, [acl, acl, command, event][flags & 3], (flags & 1) as Side, data, 0);
+    } else if (data.length < 4) this.record("Short record", data);
+    else if (linkType === MONITOR) this.monitor(frame, data.readUInt16BE(0), data.readUInt16BE(2), data.subarray(4));
+    else this.packet(frame, -1, data[4], (data[3]! & 1) as Side, data.subarray(4), 1);
+  }
+
+  end(): void {
+    for (const controller of this.controllers.values()) controller.end();
+  }
+
+  private monitor(frame: Frame, index: number, opcode: number, data: Buffer): void {
+    const packet = MONITOR_PACKETS[opcode];
+    if (packet) return this.packet(frame, index, packet[0], packet[1], data, 0);
+    const name = MONITOR_RECORDS[opcode] ?? `Monitor record ${opcode}`;
+    if (name === "Delete Index" || name === "Close Index") this.controllers.get(index)?.reset("the adapter went down");
+    // A logged line follows a priority and the name of its program.
+    this.record(name, data, name === "System Note" ? 0 : name === "User Logging" ? 2 + (data[1] ?? 0) : undefined);
+  }
+
+  private logger(frame: Frame): void {
+    const { data, flags: type } = frame;
+    const packet = LOGGER_PACKETS[type];
+    if (packet) this.packet(frame, -1, packet[0], packet[1], data, 0);
+    else if (type >= 0xf7 && type <= 0xfc) this.record("Note", data, 0);
+    else this.record(`PacketLogger record ${type}`, data);
+  }
+
+  private packet(
+    frame: Frame,
+    index: number,
+    kind: number | undefined,
+    side: Side | undefined,
+    data: Buffer,
+    start: number,
+  ): void {
+    if (!kind || kind > iso) return this.record("Unknown packet type", data);
+    let controller = this.controllers.get(index);
+    if (!controller) {
+      if (this.controllers.size >= MAX_CONTROLLERS) return this.record("Packet of too many adapters", data);
+      controller = new Controller(this.journal, index < 0 ? "host" : `hci${index}`);
+      this.controllers.set(index, controller);
+    }
+    this.emit(controller.read(kind, side, data, start, frame.missing > 0));
+  }
+
+  private record(name: string, data: Buffer, textStart?: number): void {
+    const layer = new Layer("LOG", data);
+    layer.name = name;
+    if (textStart !== undefined && textStart < data.length) {
+      layer.offset = textStart;
+      const type = MAY_HOLD_SECRET.test(data.toString("latin1", textStart)) ? SECRET_TEXT : TEXT;
+      layer.read(type, layer.left - Number(data.at(-1) === 0));
+    } else layer.finish(CONTENT);
+    this.emit({ from: "", to: "", layers: [layer] });
+  }
+}

@@ -1,0 +1,135 @@
+/** Follows the Security Manager through a pairing. */
+import { lePairingMethod, type Method, type PairingFeatures } from "../../protocols/bluetooth/pairing-method.ts";
+import { CLAUSES } from "../../protocols/bluetooth/references.ts";
+import { smpError } from "../../protocols/bluetooth/smp.ts";
+import type { Layer } from "../../protocols/layer.ts";
+import { seconds } from "../journal.ts";
+import { failure, type Link, type Side } from "./link.ts";
+
+const TIMEOUT_SECONDS = 30;
+const FULL_KEY_SIZE = 16;
+
+interface Attempt {
+  frame: number;
+  /** Of its last command. */
+  last: { name: string; frame: number; time: number };
+  step: string;
+  features: (PairingFeatures & { keySize: number })[];
+  publicKeys: number;
+  method?: Method;
+  isSecure?: boolean;
+}
+
+export class LePairing {
+  private attempt?: Attempt;
+  private isDistributingKeys = false;
+
+  constructor(private readonly link: Link) {}
+
+  read(side: Side, layer: Layer): void {
+    const { name } = layer;
+    const { frame, time } = this.link.journal;
+    if (layer.ranOut) return;
+    if (name === "Pairing Failed") return this.failed(side, layer);
+    if (name === "Security Request") this.link.story.tell(`${this.link.who(side)} asks for security`);
+    if (name === "Pairing Request") {
+      this.abandon("another Pairing Request came");
+      this.attempt = { frame, last: { name, frame, time }, step: "the feature exchange", features: [], publicKeys: 0 };
+      this.isDistributingKeys = false;
+    }
+    const { attempt } = this;
+    if (!attempt) return;
+    attempt.last = { name, frame, time };
+    if (name === "Pairing Request" || name === "Pairing Response") agree(attempt, layer);
+    else if (name === "Pairing DHKey Check") attempt.step = "authentication stage 2 (the DHKey check)";
+    else if (name === "Pairing Public Key")
+      attempt.step = ++attempt.publicKeys < 2 ? "the public key exchange" : "authentication stage 1";
+    else if (name === "Pairing Confirm" || name === "Pairing Random") {
+      attempt.step = `${attempt.publicKeys > 0 ? "authentication stage 1" : "phase 2"} (the confirm and random values)`;
+    }
+  }
+
+  encrypted(): void {
+    const { attempt } = this;
+    // Encryption with an old key can cross a new request.
+    if (!attempt || !/Random|DHKey/.test(attempt.last.name)) return;
+    [this.attempt, this.isDistributingKeys] = [undefined, true];
+    if (!attempt.method) return;
+    const { story } = this.link;
+    const details = { related: [attempt.frame] };
+    const protection =
+      attempt.method === "Just Works" ? "unauthenticated, so without MITM protection" : "authenticated";
+    const isWeak = !attempt.isSecure && attempt.method !== "Out of Band";
+    const text = `Paired by ${methodOf(attempt)}: ${protection}.${isWeak ? " Whoever records a legacy pairing can work out its keys." : ""}`;
+    story.report(isWeak ? "warning" : "note", text, [CLAUSES.leMethod], details);
+    story.tell(`paired by ${methodOf(attempt)}`);
+    const keySize = Math.min(...attempt.features.map((features) => features.keySize));
+    if (keySize < FULL_KEY_SIZE)
+      story.report("warning", `The encryption key has only ${keySize} of 16 bytes.`, [CLAUSES.keySize], details);
+  }
+
+  /** Its failure is reported elsewhere. */
+  forget(): void {
+    this.attempt = undefined;
+  }
+
+  /** @param cause nothing when the capture merely ends */
+  abandon(cause: string | undefined): void {
+    const { attempt, link } = this;
+    this.attempt = undefined;
+    if (!attempt) return;
+    const waited = link.journal.time - attempt.last.time;
+    const timedOut = waited >= TIMEOUT_SECONDS;
+    if (!timedOut && !cause) return link.story.tell(`pairing has reached ${attempt.step}`);
+    const reason = timedOut
+      ? `nothing followed ${attempt.last.name} for ${seconds(waited)}, and the limit is 30 s`
+      : cause;
+    const text = `${subject(attempt)} did not finish, at ${attempt.step}: ${reason}.`;
+    const details = timedOut
+      ? { frame: attempt.last.frame, key: `pairing timeout ${attempt.step}` }
+      : { related: [attempt.last.frame] };
+    link.story.report(
+      link.sniffed ? "warning" : "error",
+      text,
+      [timedOut ? CLAUSES.smpTimeout : CLAUSES.leMethod],
+      details,
+    );
+  }
+
+  private failed(side: Side, layer: Layer): void {
+    const { attempt, link } = this;
+    const meaning = smpError(layer.number("Reason"));
+    const step = attempt
+      ? ` at ${attempt.step}, after ${attempt.last.name}`
+      : this.isDistributingKeys
+        ? " at key distribution"
+        : "";
+    const text = `${subject(attempt)} failed${step}: ${link.who(side)} sent Pairing Failed with ${failure(meaning)}`;
+    link.story.report("error", text, [meaning.reference], { related: attempt ? [attempt.frame] : [] });
+    link.story.tell("pairing failed");
+    this.attempt = undefined;
+  }
+}
+
+function agree(attempt: Attempt, layer: Layer): void {
+  const authReq = layer.number("AuthReq");
+  attempt.features[layer.name === "Pairing Request" ? 0 : 1] = {
+    io: layer.number("IO Capability"),
+    hasOutOfBand: layer.number("OOB Data Flag") === 1,
+    wantsMitm: (authReq & 0x04) !== 0,
+    secureConnections: (authReq & 0x08) !== 0,
+    keySize: layer.number("Maximum Encryption Key Size"),
+  };
+  const [request, response] = attempt.features;
+  if (!request || !response) return;
+  attempt.method = lePairingMethod(request, response);
+  attempt.isSecure = request.secureConnections && response.secureConnections;
+}
+
+function methodOf({ method, isSecure }: Attempt): string {
+  return `${method} (${isSecure ? "LE Secure Connections" : "LE legacy pairing"})`;
+}
+
+function subject(attempt: Attempt | undefined): string {
+  return attempt?.method ? `Pairing by ${methodOf(attempt)}` : "Pairing";
+}

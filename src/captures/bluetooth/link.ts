@@ -1,0 +1,101 @@
+import { illegalParameters } from "../../protocols/bluetooth/connection-parameters.ts";
+import { hciError } from "../../protocols/bluetooth/hci/errors.ts";
+import { shortfall } from "../../protocols/describe.ts";
+import { hex } from "../../protocols/field.ts";
+import type { Layer } from "../../protocols/layer.ts";
+import type { ErrorMeaning } from "../../protocols/reference.ts";
+import type { Finding, Journal, Story } from "../journal.ts";
+import { type AttributeTypes, newAttributeTypes } from "./attributes.ts";
+import { Channels } from "./channels.ts";
+import { LePairing } from "./le-pairing.ts";
+import { Requests } from "./requests.ts";
+
+/** 0 is the host of an HCI capture, or the Central on the air; 1 is its peer. */
+export type Side = 0 | 1;
+
+export interface LinkOptions {
+  label: string;
+  names: [string, string];
+  /** Sniffers miss packets; a host's own log does not. */
+  sniffed?: boolean;
+  /** What earlier connections to the same peer discovered. */
+  attributes?: AttributeTypes;
+}
+
+/** The reasons with which one side means to end a connection. */
+const DELIBERATE_REASONS = [0x13, 0x15, 0x16];
+
+/** A connection between two Bluetooth devices, whether seen at HCI or on the air. */
+export class Link {
+  readonly story: Story;
+  readonly names: [string, string];
+  readonly sniffed: boolean;
+  readonly requests: Requests;
+  readonly attributes: AttributeTypes;
+  readonly channels = new Channels(this);
+  readonly pairing = new LePairing(this);
+  /** Some link types do not say who sent a packet. All then count as side 0. */
+  hasDirections = true;
+  /** Refusals that only asked for encryption. */
+  refusals: Finding[] = [];
+
+  constructor(
+    readonly journal: Journal,
+    { label, names, sniffed = false, attributes = newAttributeTypes() }: LinkOptions,
+  ) {
+    this.story = journal.open(label);
+    this.names = names;
+    this.sniffed = sniffed;
+    this.attributes = attributes;
+    this.requests = new Requests(journal, this.story, sniffed);
+  }
+
+  other(side: Side): Side {
+    return this.hasDirections ? ((1 - side) as Side) : side;
+  }
+
+  who(side: Side): string {
+    return this.hasDirections ? this.names[side] : "one side";
+  }
+
+  encrypted(): void {
+    this.pairing.encrypted();
+    this.story.tell("encrypted");
+    for (const refusal of this.refusals.splice(0)) refusal.severity = "note";
+  }
+
+  disconnected(reason: number): void {
+    const meaning = hciError(reason);
+    this.story.report(DELIBERATE_REASONS.includes(reason) ? "note" : "error", `Disconnected: ${failure(meaning)}`, [
+      meaning.reference,
+    ]);
+    this.close("the link closed");
+    this.story.ending = `disconnected: ${meaning.name}`;
+  }
+
+  /** @param cause nothing when the capture merely ends */
+  close(cause?: string): void {
+    this.requests.abandon(cause);
+    this.pairing.abandon(cause);
+    this.story.ending = cause;
+  }
+}
+
+/** "Page Timeout (0x04). The device is off…" */
+export function failure({ code, name, hint }: ErrorMeaning): string {
+  return `${name} (${hex(code)}).${hint ? ` ${hint}` : ""}`;
+}
+
+export function reportParameters(reporter: Journal | Story, layer: Layer): void {
+  for (const { text, references } of illegalParameters(layer)) reporter.report("violation", text, references);
+}
+
+export function reportShortLayers(reporter: Journal | Story, layers: Layer[]): void {
+  for (const layer of layers) {
+    if (!layer.ranOut) continue;
+    const references = layer.reference ? [layer.reference] : [];
+    reporter.report("warning", `${layer.name} is too short: it ${shortfall(layer)}.`, references, {
+      key: `short ${layer.name}`,
+    });
+  }
+}

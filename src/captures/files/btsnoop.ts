@@ -1,0 +1,28 @@
+import type { Format } from "./format.ts";
+
+const HEADER = 24;
+/** Time stamps count microseconds from the year 0, as Symbian reckoned it. */
+const EPOCH_HIGH = 0x00dcddb3;
+const EPOCH_LOW = 0x0f2f8000;
+
+export function btsnoop(head: Buffer): Format | undefined {
+  if (head.length < 16 || head.toString("latin1", 0, 8) !== "btsnoop\0") return undefined;
+  const linkType = -head.readUInt32BE(12);
+  return {
+    name: "btsnoop",
+    start: 16,
+    headerLength: HEADER,
+    lengthAt: (buffer, at) => HEADER + buffer.readUInt32BE(at + 4),
+    read(buffer, at, length, frame) {
+      const original = buffer.readUInt32BE(at);
+      if (original === 0 && buffer.readUInt32BE(at + 16) === 0) return "damaged";
+      const high = buffer.readUInt32BE(at + 16) - EPOCH_HIGH;
+      frame.time = (high * 2 ** 32 + (buffer.readUInt32BE(at + 20) - EPOCH_LOW)) / 1e6;
+      frame.linkType = linkType;
+      frame.flags = buffer.readUInt32BE(at + 8);
+      frame.data = buffer.subarray(at + HEADER, at + length);
+      frame.missing = Math.max(0, original - frame.data.length);
+      return "frame";
+    },
+  };
+}

@@ -1,0 +1,37 @@
+/** One record of a capture file. The object and its bytes are used again for the next. */
+export interface Frame {
+  /** From 1, as Wireshark counts. */
+  number: number;
+  /** Seconds since 1970. */
+  time: number;
+  /** A LINKTYPE of pcap, or one of `LINK` below zero. */
+  linkType: number;
+  data: Buffer;
+  /** Bytes of the packet that the capture left out. */
+  missing: number;
+  /** What the record says of itself: btsnoop's flags, PacketLogger's type, or pcapng's direction. */
+  flags: number;
+}
+
+/** The link types of the formats that have no number in pcap. */
+export const LINK = { btsnoopBare: -1001, btsnoopUart: -1002, btsnoopMonitor: -2001, packetLogger: -1 } as const;
+
+export interface Format {
+  name: string;
+  /** Where the first record begins. */
+  start: number;
+  /** How much of a record `lengthAt` looks at. */
+  headerLength: number;
+  /** Of the whole record. Below `headerLength` if that cannot be one. */
+  lengthAt(buffer: Buffer, at: number): number;
+  /** Whether a record of any size can be stepped over unread. */
+  ignores?(buffer: Buffer, at: number): boolean;
+  /** Fills in the frame, unless the record is no packet or is damaged. */
+  read(buffer: Buffer, at: number, length: number, frame: Frame): "frame" | "other" | "damaged";
+}
+
+export type ReadNumber = (buffer: Buffer, at: number) => number;
+
+export function uint32Reader(bigEndian: boolean): ReadNumber {
+  return bigEndian ? (buffer, at) => buffer.readUInt32BE(at) : (buffer, at) => buffer.readUInt32LE(at);
+}

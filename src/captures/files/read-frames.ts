@@ -1,0 +1,109 @@
+/** Streams a capture through one buffer, whatever its size and whatever lengths it claims. */
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { messageOf, SpecwireError } from "../../model/errors.ts";
+import { btsnoop } from "./btsnoop.ts";
+import type { Format, Frame } from "./format.ts";
+import { packetLogger } from "./packet-logger.ts";
+import { pcap } from "./pcap.ts";
+import { pcapng } from "./pcapng.ts";
+
+/** Also the largest record. Other calls get their turn between buffers. */
+const BUFFER_BYTES = 1 << 20;
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** With the share of the file that is read. */
+  onProgress?: (share: number) => void;
+}
+
+export interface FileFacts {
+  format: string;
+  bytes: number;
+  frames: number;
+  /** Why reading stopped before the end of the file. */
+  flaw?: string;
+}
+
+/** @param onFrame returns true to stop */
+export async function readFrames(
+  path: string,
+  onFrame: (frame: Frame) => boolean,
+  { signal, onProgress }: ReadOptions = {},
+): Promise<FileFacts> {
+  const { file, size } = await openFile(path);
+  try {
+    const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+    const fill = async (position: number): Promise<number> =>
+      (await file.read(buffer, 0, Math.min(BUFFER_BYTES, size - position), position)).bytesRead;
+    const format = formatOf(buffer.subarray(0, await fill(0)), path);
+    const frame: Frame = { number: 0, time: 0, linkType: 0, data: buffer, missing: 0, flags: 0 };
+    const facts = (flaw?: string): FileFacts => ({ format: format.name, bytes: size, frames: frame.number, flaw });
+    const cutOff = (): FileFacts => facts(`The file is cut off after frame ${frame.number}; all before that is read.`);
+
+    for (let position = format.start; position < size; ) {
+      signal?.throwIfAborted();
+      onProgress?.(position / size);
+      const filled = await fill(position);
+      const { used, stop } = readRecords(format, buffer, filled, frame, onFrame);
+      position += used;
+      if (stop === "asked") return facts();
+      if (stop === "damaged") {
+        return facts(`The record at byte ${position}, after frame ${frame.number}, is damaged; the rest is not read.`);
+      }
+      if (used === 0 || position > size) return cutOff();
+    }
+    return facts();
+  } finally {
+    await file.close();
+  }
+}
+
+function readRecords(
+  format: Format,
+  buffer: Buffer,
+  filled: number,
+  frame: Frame,
+  onFrame: (frame: Frame) => boolean,
+): { used: number; stop?: "asked" | "damaged" } {
+  let used = 0;
+  while (used + format.headerLength <= filled) {
+    const length = format.lengthAt(buffer, used);
+    if (length > BUFFER_BYTES && format.ignores?.(buffer, used)) return { used: used + length };
+    if (length < format.headerLength || length > BUFFER_BYTES) return { used, stop: "damaged" };
+    if (used + length > filled) break;
+    const outcome = format.read(buffer, used, length, frame);
+    if (outcome === "damaged") return { used, stop: outcome };
+    used += length;
+    if (outcome === "other") continue;
+    frame.number++;
+    if (onFrame(frame)) return { used, stop: "asked" };
+  }
+  return { used };
+}
+
+async function openFile(path: string): Promise<{ file: FileHandle; size: number }> {
+  try {
+    // Opening a pipe would wait for a writer.
+    const found = await stat(path);
+    if (found.isFile()) return { file: await open(path), size: found.size };
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "ENOENT") {
+      throw new SpecwireError("not_found", `There is no file ${path}.`, "Check the path.", { cause });
+    }
+    const problem = `Cannot read ${path}: ${messageOf(cause)}.`;
+    throw new SpecwireError("unreadable", problem, "Check the path and its permissions.", { cause });
+  }
+  throw new SpecwireError("bad_input", `${path} is not a regular file.`, "Give the path of a capture file.");
+}
+
+/** What is not a capture is refused without a word of its content. */
+function formatOf(head: Buffer, path: string): Format {
+  const format = btsnoop(head) ?? pcap(head) ?? pcapng(head) ?? packetLogger(head);
+  if (format) return format;
+  if (head.length === 0) throw new SpecwireError("unreadable", `${path} is empty.`, "Record the capture again.");
+  if (/^(?:1f8b|504b0304|28b52ffd)/.test(head.toString("hex", 0, 4))) {
+    throw new SpecwireError("unreadable", `${path} is compressed.`, "Unpack it, and give the capture that is in it.");
+  }
+  const remedy = "Give a btsnoop, pcap, pcapng or PacketLogger file.";
+  throw new SpecwireError("unreadable", `${path} is not a capture.`, remedy);
+}

@@ -1,0 +1,228 @@
+/** The story of one MQTT connection, with its failures. What it breaks is left to the checks. */
+import { quoted } from "../../protocols/field.ts";
+import { CONNECT_FLAGS, type Dialect, type MqttPacket, type Role } from "../../protocols/mqtt/wire/packet.ts";
+import { atLabel, referencesOf } from "../../protocols/mqtt/wire/rules.ts";
+import type { Reference } from "../../protocols/reference.ts";
+import { type Story, seconds } from "../journal.ts";
+import { Deliveries } from "./deliveries.ts";
+import { Handshake } from "./handshake.ts";
+import { Judge } from "./judge.ts";
+import { Limits } from "./limits.ts";
+import { Liveness } from "./liveness.ts";
+import { Subscriptions } from "./subscriptions.ts";
+
+const TALLIES = { client: "PUBLISH from the client", server: "PUBLISH from the server", unknown: "PUBLISH" };
+const TAKEN_OVER = 0x8e;
+/** A violation longer ago than this is not why the server closes. */
+const RECENT_SECONDS = 5;
+
+class Checks {
+  readonly handshake: Handshake;
+  readonly liveness: Liveness;
+  readonly limits: Limits;
+  readonly subscriptions: Subscriptions;
+  readonly deliveries: Deliveries;
+
+  constructor(
+    readonly judge: Judge,
+    isFromStart: boolean,
+  ) {
+    this.handshake = new Handshake(judge, isFromStart);
+    this.liveness = new Liveness(judge);
+    this.limits = new Limits(judge);
+    this.subscriptions = new Subscriptions(judge);
+    this.deliveries = new Deliveries(judge, this.subscriptions);
+  }
+}
+
+export class Conversation {
+  private readonly checks: Checks | undefined;
+  private identity: string | undefined = undefined;
+  private hasWill = false;
+  /** A DISCONNECT or a refusal has said why it ends. */
+  private isExplained = false;
+  private isClosed = false;
+  /** The frame of a later CONNECT with the same Client Identifier. */
+  private rival: number | undefined = undefined;
+  private lastFromClient: { name: string; frame: number } | undefined = undefined;
+
+  /** @param isFromStart the capture holds the connection's first byte */
+  constructor(
+    readonly story: Story,
+    dialect: Dialect,
+    private readonly broker: string,
+    private readonly clients: Map<string, Conversation>,
+    isFromStart: boolean,
+  ) {
+    this.checks =
+      dialect === "5.0" || dialect === "3.1.1" ? new Checks(new Judge(story, dialect), isFromStart) : undefined;
+  }
+
+  /** @param heard how many of the other side's bytes the sender had acknowledged */
+  read(packet: MqttPacket, heard: number): void {
+    const { checks } = this;
+    const { sender } = packet;
+    this.tell(packet);
+    if (!checks) return;
+    const { judge } = checks;
+    for (const breach of packet.breaches ?? []) {
+      judge.report(sender, { ...breach, text: sender ? `The ${sender}'s ${breach.text}` : breach.text });
+    }
+    // What could not be read of a packet may have been anything.
+    if (!sender || (packet.ranOut && packet.isPartial)) return this.lost(sender !== undefined);
+    checks.handshake.read(packet, sender);
+    checks.liveness.read(packet, sender);
+    if (packet.ranOut || packet.name === "Reserved" || (packet.name === "PUBLISH" && packet.qos === 3))
+      return this.lost(false);
+    const topic = checks.limits.read(packet, sender, heard);
+    if (judge.hasLoss) return;
+    if (topic && sender === "server") checks.subscriptions.delivered(packet, topic);
+    checks.deliveries.read(packet, sender, checks.limits.bindsClient);
+  }
+
+  clientActive(): void {
+    this.checks?.liveness.clientActive();
+  }
+
+  lost(isWorthSaying = true): void {
+    if (!this.checks || this.checks.judge.hasLoss) return;
+    this.checks.judge.hasLoss = true;
+    this.checks.deliveries.forget();
+    if (!isWorthSaying) return;
+    this.story.tell(`bytes missing from the capture at frame ${this.story.journal.frame}`);
+    this.story.journal.note(
+      "Where a connection's bytes are missing from the capture, its later packets are only checked one by one.",
+    );
+  }
+
+  /** @param by nothing if it is unknown which end is the client */
+  closed(by: Role | undefined, isReset: boolean): void {
+    if (this.isClosed) return;
+    const { story, checks } = this;
+    const how = `${isReset ? "reset" : "closed"} by ${by ? `the ${by}` : "one side"}`;
+    story.ending = story.ending ? `${story.ending}, ${how}` : how;
+    this.finish(true);
+    if (this.isExplained || !by || checks?.judge.hasLoss) return;
+    const act = `The ${by} ${isReset ? "reset" : "closed"} the connection`;
+    if (by === "server") return this.dropped(act);
+    const references = checks && this.hasWill ? [atLabel(checks.judge.version, "3.1.2-8")] : [];
+    story.report("warning", `${act} without DISCONNECT.${this.hasWill ? " Its Will is now due." : ""}`, references);
+  }
+
+  end(): void {
+    if (!this.isClosed) this.finish(false);
+  }
+
+  private finish(isClosed: boolean): void {
+    this.isClosed = true;
+    if (this.identity && this.clients.get(this.identity) === this) this.clients.delete(this.identity);
+    if (!this.checks || this.checks.judge.hasLoss) return;
+    const { handshake, liveness, deliveries } = this.checks;
+    handshake.finish(isClosed);
+    liveness.finish(isClosed, deliveries.waiting());
+  }
+
+  /** The server closed without a word, as in 3.1.1 it must. */
+  private dropped(act: string): void {
+    const { story, checks, rival, lastFromClient } = this;
+    const report = (key: string, why: string, references: Reference[], related: number[]): void =>
+      void story.report("error", `${act}${why}.`, references, { key: `dropped ${key}`, related });
+    const offence = checks?.judge.offence;
+    const silence = checks?.liveness.silenceBeyondKeepAlive();
+    if (rival && checks) {
+      const reference = atLabel(checks.judge.version, checks.judge.version === "5.0" ? "3.1.4-3" : "3.1.4-2");
+      report(
+        "takeover",
+        ` after another connection used its Client Identifier in frame ${rival}`,
+        [reference],
+        [rival],
+      );
+    } else if (checks && silence) {
+      report(
+        "silence",
+        ` after ${seconds(silence)} of silence from the client`,
+        referencesOf(["servedAfterSilence"], checks.judge.version),
+        [],
+      );
+    } else if (offence && story.journal.time - offence.time <= RECENT_SECONDS) {
+      report(
+        offence.breach.rules.join(),
+        ` after the client's violation in frame ${offence.frame}`,
+        offence.breach.references.slice(0, 1),
+        [offence.frame],
+      );
+    } else {
+      const last = lastFromClient
+        ? `; the client's last packet was ${lastFromClient.name} in frame ${lastFromClient.frame}`
+        : "";
+      report(
+        lastFromClient?.name ?? "",
+        ` and gave no reason${last}`,
+        [],
+        lastFromClient ? [lastFromClient.frame] : [],
+      );
+    }
+  }
+
+  private tell(packet: MqttPacket): void {
+    const { story } = this;
+    const { name, sender } = packet;
+    if (sender === "client") this.lastFromClient = { name, frame: story.journal.frame };
+    if (name === "PUBLISH") return story.count(TALLIES[sender ?? "unknown"]);
+    if (name === "PINGREQ") story.count("PINGREQ");
+    else if (name === "CONNECT") this.connecting(packet);
+    else if (packet.filters?.[0])
+      story.tell(`${name} ${quoted(packet.filters[0].text, 40)}${packet.filters.length > 1 ? " and more" : ""}`);
+    else if (name === "CONNACK")
+      story.tell(
+        packet.reason > 0 ? "refused" : packet.number("Connect Acknowledge Flags") & 1 ? "session resumed" : "accepted",
+      );
+    else if (name === "DISCONNECT") story.ending = `DISCONNECT${sender ? ` from the ${sender}` : ""}`;
+    if (name === "DISCONNECT" || (name === "CONNACK" && packet.reason > 0)) this.isExplained = true;
+    if (packet.codes.some((code) => code >= 0x80) || (name === "CONNACK" && packet.reason > 0)) this.failed(packet);
+  }
+
+  private connecting(packet: MqttPacket): void {
+    const clientId = packet.field("Client Identifier")?.text;
+    const flags = packet.number("Connect Flags");
+    if (clientId === undefined) return;
+    this.hasWill = (flags & CONNECT_FLAGS.will) !== 0;
+    const traits = [
+      `Keep Alive ${packet.number("Keep Alive")} s`,
+      flags & CONNECT_FLAGS.clean && "clean",
+      this.hasWill && "with a Will",
+    ];
+    this.story.tell(`CONNECT as ${quoted(clientId, 40)} (${traits.filter(Boolean).join(", ")})`);
+    if (!clientId || this.identity) return;
+    this.identity = `${this.broker} ${clientId.slice(0, 200)}`;
+    const earlier = this.clients.get(this.identity);
+    if (earlier) earlier.rival = this.story.journal.frame;
+    this.clients.set(this.identity, this);
+  }
+
+  private failed(packet: MqttPacket): void {
+    const { name, sender } = packet;
+    const code = packet.fields.find(
+      ({ type, value }) => type.name.endsWith(" Code") && (value >= 0x80 || name === "CONNACK"),
+    )!;
+    const said = packet.properties?.get("Reason String");
+    const acts: Record<string, string> = {
+      CONNACK: "refused the connection",
+      DISCONNECT: "disconnected",
+      SUBACK: "refused a subscription",
+    };
+    const what = `${sender ? `The ${sender}` : "One side"} ${acts[name] ?? `answered with ${name}`}: ${code.phrase}`;
+    const offence = sender === "server" ? this.checks?.judge.offence : undefined;
+    const cause =
+      code.value === TAKEN_OVER
+        ? this.rival
+        : offence && this.story.journal.time - offence.time <= RECENT_SECONDS
+          ? offence.frame
+          : undefined;
+    const reference = code.type.cite?.(code.value);
+    this.story.report("error", `${what}${said ? `, ${quoted(String(said))}` : ""}.`, reference ? [reference] : [], {
+      key: what,
+      related: cause ? [cause] : [],
+    });
+  }
+}

@@ -1,0 +1,212 @@
+/** Follows each Packet Identifier from its first use to its last acknowledgement. */
+import type { MqttPacket, Role } from "../../protocols/mqtt/wire/packet.ts";
+import { type Rule, rulesFor } from "../../protocols/mqtt/wire/rules.ts";
+import { type Judge, otherRole } from "./judge.ts";
+import type { Debt } from "./liveness.ts";
+import type { Subscription, Subscriptions } from "./subscriptions.ts";
+
+interface Flight extends Debt {
+  /** Its place among the packets that the next answer must keep the order of. */
+  order: number;
+  size: number;
+  isResent: boolean;
+  filterCount: number;
+  subscriptions: Subscription[] | undefined;
+}
+
+/** The identifiers that one side has given out. */
+class Ledger {
+  readonly flights = new Map<number, Flight>();
+  publishes = 0;
+  highestId = 0;
+  /** Each sending may then get an answer of its own. */
+  hasResent = false;
+  lastRefused = 0;
+  lastAnswered = "";
+  /** The order of the latest packet that got each kind of answer. */
+  readonly answered: Record<string, number> = { PUBACK: 0, PUBREC: 0, PUBREL: 0, Resent: 0 };
+}
+
+const ID_NOT_FOUND = 0x92;
+
+export class Deliveries {
+  private readonly ledgers: Record<Role, Ledger> = { client: new Ledger(), server: new Ledger() };
+  private order = 0;
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly subscriptions: Subscriptions,
+  ) {}
+
+  /** @param bindsClient the client has heard CONNACK */
+  read(packet: MqttPacket, sender: Role, bindsClient: boolean): void {
+    const { name } = packet;
+    if (name === "PUBLISH") {
+      if (packet.qos > 0 && packet.id > 0) this.published(packet, sender, sender === "server" || bindsClient);
+    } else if (name === "SUBSCRIBE" || name === "UNSUBSCRIBE") this.requested(packet, sender);
+    else if (name === "SUBACK" || name === "UNSUBACK") this.confirmed(packet, sender);
+    else if (name.startsWith("PUB") && packet.id > 0) this.acknowledged(packet, sender);
+  }
+
+  waiting(): Debt[] {
+    return [...this.ledgers.client.flights.values(), ...this.ledgers.server.flights.values()];
+  }
+
+  forget(): void {
+    this.ledgers.client.flights.clear();
+    this.ledgers.server.flights.clear();
+  }
+
+  private published(packet: MqttPacket, sender: Role, isBound: boolean): void {
+    const { judge } = this;
+    const { id, qos } = packet;
+    const ledger = this.ledgers[sender];
+    const earlier = ledger.flights.get(id);
+    if (earlier) return this.again(packet, sender, earlier);
+    if (packet.isDup && id === ledger.lastRefused)
+      judge.broke(sender, `sent PUBLISH ${id} again after it was refused`, ["resentAfterRefusal"]);
+    else if (packet.isDup && id > ledger.highestId && judge.isFresh[sender]) {
+      const rules: Rule[] = [
+        qos === 1 ? "firstDupQos1" : "firstDupQos2",
+        ...(sender === "server" ? ["forwardedDup" as const] : []),
+      ];
+      judge.broke(sender, `set DUP on the first sending of PUBLISH ${id}`, rules);
+    }
+    if (packet.isDup) ledger.hasResent = true;
+    if (id === ledger.lastRefused) ledger.lastRefused = 0;
+    ledger.highestId = Math.max(ledger.highestId, id);
+    this.open(packet, sender, qos === 1 ? "PUBACK" : "PUBREC");
+    const maximum = judge.declared(otherRole(sender), "Receive Maximum");
+    if (++ledger.publishes > (maximum || 65_535) && isBound) {
+      const text = `has ${ledger.publishes} unacknowledged messages, above the Receive Maximum of ${maximum}`;
+      judge.broke(sender, text, [sender === "client" ? "quotaClient" : "quotaServer"]);
+    }
+  }
+
+  private open(packet: MqttPacket, sender: Role, due: string, subscriptions?: Subscription[]): void {
+    const { frame, time } = this.judge.journal;
+    const filterCount = packet.isPartial ? Number.NaN : (packet.filters?.length ?? 0);
+    const flight = {
+      debtor: otherRole(sender),
+      due,
+      frame,
+      time,
+      order: ++this.order,
+      size: packet.size,
+      isResent: false,
+      filterCount,
+      subscriptions,
+    };
+    this.ledgers[sender].flights.set(packet.id, flight);
+  }
+
+  /** A packet with an identifier that is still in use: sent again, or a new one. */
+  private again(packet: MqttPacket, sender: Role, earlier: Flight): void {
+    const { name, id, qos } = packet;
+    const isPublish = name === "PUBLISH";
+    const isAlike = packet.size === earlier.size;
+    const broke = (text: string, ...rules: Rule[]): void =>
+      this.judge.broke(sender, text, rules, { related: [earlier.frame] });
+    this.ledgers[sender].hasResent = true;
+    if (isPublish && packet.isDup && earlier.due === "PUBCOMP")
+      return broke(`sent PUBLISH ${id} again after its PUBREL`, "resentAfterPubrel");
+    if (isPublish ? packet.isDup : isAlike && this.judge.version === "3.1.1") {
+      if (!isPublish) return;
+      this.keepOrder("Resent", sender, earlier, packet);
+      return broke(`sent PUBLISH ${id} again on the same connection`, "resent");
+    }
+    const rules: Rule[] = [sender === "client" ? "idInUseClient" : "idInUseServer"];
+    if (isPublish) rules.push(qos === 1 ? "idInUseQos1" : "idInUseQos2");
+    if (earlier.due === "PUBCOMP") rules.push("idUntilPubcomp");
+    else if (isPublish && isAlike) rules.push("resentWithoutDup");
+    broke(`gave ${name} the Packet Identifier ${id}, which was still waiting for ${earlier.due}`, ...rules);
+  }
+
+  private acknowledged(packet: MqttPacket, sender: Role): void {
+    const { judge } = this;
+    const { name, id, reason } = packet;
+    const owner = name === "PUBREL" ? sender : otherRole(sender);
+    const ledger = this.ledgers[owner];
+    const flight = ledger.flights.get(id);
+    if (!flight || flight.subscriptions) {
+      if (name === "PUBREL" && id === ledger.lastRefused)
+        judge.broke(sender, `sent PUBREL ${id} for a refused message`, ["duePUBREL"]);
+      else if (judge.isFresh[owner] && !ledger.hasResent && reason !== ID_NOT_FOUND) {
+        judge.broke(sender, `sent ${name} ${id}, which belongs to no open PUBLISH`, ["unknownPublishId"]);
+      }
+      return;
+    }
+    if (name !== flight.due) {
+      const isRepeat = flight.due === "PUBCOMP" ? name !== "PUBACK" : flight.due === "PUBREL" && name === "PUBREC";
+      if (isRepeat) return void (name === "PUBREL" && this.released(sender, ledger, flight, id));
+      const rule = name === "PUBREL" || name === "PUBCOMP" ? rulesFor("due", name) : rulesFor("due", flight.due);
+      judge.broke(sender, `sent ${name} ${id} where ${flight.due} was due`, rule, { related: [flight.frame] });
+    } else if (name !== "PUBCOMP") this.keepOrder(name, sender, flight, packet);
+
+    if (name === "PUBREL" || (name === "PUBREC" && reason < 0x80)) {
+      const { frame, time } = judge.journal;
+      Object.assign(flight, {
+        debtor: otherRole(sender),
+        due: name === "PUBREL" ? "PUBCOMP" : "PUBREL",
+        frame,
+        time,
+        order: ++this.order,
+      });
+      return;
+    }
+    if (reason >= 0x80 && name !== "PUBCOMP") ledger.lastRefused = id;
+    ledger.flights.delete(id);
+    ledger.publishes--;
+  }
+
+  private released(sender: Role, ledger: Ledger, flight: Flight, id: number): void {
+    if (!ledger.hasResent)
+      this.judge.broke(sender, `sent PUBREL ${id} again on the same connection`, ["resent"], {
+        related: [flight.frame],
+      });
+    ledger.hasResent = true;
+  }
+
+  /** Only a client is bound to keep the order. */
+  private keepOrder(kind: string, sender: Role, flight: Flight, { name, id }: MqttPacket): void {
+    if (sender !== "client") return;
+    const { answered } = this.ledgers.client;
+    // A client may go through its messages a second time.
+    const isOutOfOrder = flight.order < answered[kind]! && !(kind === "Resent" && flight.isResent);
+    if (kind === "Resent") flight.isResent = true;
+    if (isOutOfOrder)
+      this.judge.broke(sender, `sent ${name} ${id} after that of a later message`, rulesFor("order", kind), {
+        related: [flight.frame],
+      });
+    answered[kind] = Math.max(answered[kind]!, flight.order);
+  }
+
+  private requested(packet: MqttPacket, sender: Role): void {
+    const isSubscribe = packet.name === "SUBSCRIBE";
+    const subscriptions = isSubscribe ? this.subscriptions.asked(packet) : [];
+    const earlier = this.ledgers[sender].flights.get(packet.id);
+    if (earlier) this.again(packet, sender, earlier);
+    else this.open(packet, sender, isSubscribe ? "SUBACK" : "UNSUBACK", subscriptions);
+  }
+
+  private confirmed({ name, id, codes, isPartial }: MqttPacket, sender: Role): void {
+    const { judge } = this;
+    const ledger = this.ledgers[otherRole(sender)];
+    const flight = ledger.flights.get(id);
+    const isSuback = name === "SUBACK";
+    if (flight?.due !== name) {
+      if (!judge.greetings.client || ledger.hasResent) return;
+      if (ledger.lastAnswered === `${name} ${id}`)
+        return judge.broke(sender, `sent a second ${name} ${id}`, [isSuback ? "splitSuback" : "splitUnsuback"]);
+      return judge.broke(sender, `sent ${name} ${id}, which answers no request`, [
+        isSuback ? "unknownSubscribeId" : "unknownUnsubscribeId",
+      ]);
+    }
+    ledger.flights.delete(id);
+    ledger.lastAnswered = `${name} ${id}`;
+    if (isSuback) this.subscriptions.granted(flight.subscriptions!, codes);
+    if (isPartial || Number.isNaN(flight.filterCount) || codes.length === flight.filterCount) return;
+    const text = `answered ${flight.filterCount} filters with ${codes.length} codes in ${name} ${id}`;
+    judge.broke(sender, text, [isSuback ? "subackCount" : "codeUNSUBACK"], { related: [flight.frame] });
+  }
+}

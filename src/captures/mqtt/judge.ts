@@ -1,0 +1,53 @@
+import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
+import type { MqttPacket, Role } from "../../protocols/mqtt/wire/packet.ts";
+import { breachOf, type MqttBreach, type Rule } from "../../protocols/mqtt/wire/rules.ts";
+import type { Details, Journal, Severity, Story } from "../journal.ts";
+
+export function otherRole(role: Role): Role {
+  return role === "client" ? "server" : "client";
+}
+
+/** What is kept of CONNECT or CONNACK. */
+export interface Greeting {
+  frame: number;
+  flags: number;
+  properties: MqttPacket["properties"];
+}
+
+/** What the checks of one connection share, and how they report. */
+export class Judge {
+  readonly journal: Journal;
+  readonly greetings: Partial<Record<Role, Greeting>> = {};
+  /** Packets are missing from the capture, so nothing follows from what was not seen. */
+  hasLoss = false;
+  /** Whether a side is known to have begun with no session state. */
+  readonly isFresh: Record<Role, boolean> = { client: false, server: false };
+  /** The client's latest violation, which may be why the server closes. */
+  offence: { frame: number; time: number; breach: MqttBreach } | undefined = undefined;
+
+  constructor(
+    readonly story: Story,
+    readonly version: MqttVersion,
+  ) {
+    this.journal = story.journal;
+  }
+
+  /** A limit or feature that a side declared in its CONNECT or CONNACK. */
+  declared(role: Role, property: string): number | undefined {
+    return this.greetings[role]?.properties?.get(property) as number | undefined;
+  }
+
+  /** @param text continues "The client …" */
+  broke(role: Role, text: string, rules: Rule[], details?: Details, severity?: Severity): void {
+    const breach = breachOf(this.version, `The ${role} ${text}.`, rules);
+    if (breach) this.report(role, breach, details, severity);
+  }
+
+  report(role: Role | undefined, breach: MqttBreach, details: Details = {}, severity: Severity = "violation"): void {
+    const { text, references, rules } = breach;
+    const key = `${this.version} ${role} ${rules.join() || references[0]!.section}`;
+    this.story.report(severity, text, references, { key, ...details });
+    if (role === "client")
+      this.offence = { frame: details.frame ?? this.journal.frame, time: this.journal.time, breach };
+  }
+}

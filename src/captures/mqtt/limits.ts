@@ -1,0 +1,143 @@
+/** Checks each side against what the other declared in CONNECT or CONNACK. Only 5.0 has such declarations. */
+import { quoted } from "../../protocols/field.ts";
+import type { MqttPacket, Role } from "../../protocols/mqtt/wire/packet.ts";
+import { inMqtt, type Rule, rulesFor } from "../../protocols/mqtt/wire/rules.ts";
+import { hasWildcard, isShared } from "../../protocols/mqtt/wire/topics.ts";
+import { type Judge, otherRole } from "./judge.ts";
+
+const ALIAS_INVALID = 0x94;
+const QOS_NOT_SUPPORTED = 0x9b;
+const MAX_KEPT_TOPIC = 1024;
+
+const FEATURES: [property: string, section: string, isUsed: (packet: MqttPacket) => unknown][] = [
+  ["Wildcard Subscription Available", "3.2.2.3.11", ({ filters }) => filters!.some(({ text }) => hasWildcard(text))],
+  ["Subscription Identifier Available", "3.2.2.3.12", ({ properties }) => properties?.has("Subscription Identifier")],
+  ["Shared Subscription Available", "3.2.2.3.13", ({ filters }) => filters!.some(({ text }) => isShared(text))],
+];
+
+export class Limits {
+  /** A client may send before CONNACK reaches it, and cannot keep to what it has not heard. */
+  bindsClient = false;
+  private serverAcknowledges = false;
+  private readonly aliases: Partial<Record<Role, Map<number, string | undefined>>> = {};
+  private readonly hasBadAlias: Record<Role, boolean> = { client: false, server: false };
+  private highestQos = 0;
+
+  constructor(private readonly judge: Judge) {}
+
+  /**
+   * @param heard how many of the other side's bytes the sender had acknowledged
+   * @returns the topic of a PUBLISH, also where an alias stands for it
+   */
+  read(packet: MqttPacket, sender: Role, heard: number): string | undefined {
+    const { judge } = this;
+    const { name } = packet;
+    if (judge.version !== "5.0") return packet.topic;
+    if (name === "CONNACK") this.serverAcknowledges = heard > 0;
+    if (sender === "client")
+      this.bindsClient ||= judge.greetings.server !== undefined && (heard > 0 || !this.serverAcknowledges);
+    const isBound = sender === "client" ? this.bindsClient : judge.greetings.client !== undefined;
+    if (isBound) this.size(packet, sender);
+    if (name === "PUBLISH") {
+      if (sender === "client") this.published(packet, isBound);
+      return this.topicOf(packet, sender, isBound);
+    }
+    if (name === "SUBSCRIBE" && isBound) this.subscribed(packet);
+    if (name === "DISCONNECT") this.disconnected(packet, sender);
+    else if (
+      sender === "server" &&
+      name !== "CONNACK" &&
+      judge.declared("client", "Request Problem Information") === 0
+    ) {
+      const extra = ["Reason String", "User Property"].find((property) => packet.properties?.has(property));
+      if (extra)
+        judge.broke("server", `put a ${extra} in ${name}, though Request Problem Information is 0`, [
+          "problemInformation",
+        ]);
+    }
+    return undefined;
+  }
+
+  private size({ name, size, properties }: MqttPacket, sender: Role): void {
+    const maximum = this.judge.declared(otherRole(sender), "Maximum Packet Size");
+    if (!maximum || size <= maximum) return;
+    const rules: Rule[] =
+      sender === "client" ? ["tooLargeForServer"] : ["tooLargeForClient", ...rulesFor("oversize", name)];
+    if (properties?.has("Reason String")) rules.push(...rulesFor("reason", name));
+    if (properties?.has("User Property")) rules.push(...rulesFor("user", name));
+    this.broke(sender, `sent a ${name} of ${size} bytes, above the Maximum Packet Size of ${maximum}`, rules);
+  }
+
+  private published({ qos, isRetained }: MqttPacket, isBound: boolean): void {
+    const { judge } = this;
+    this.highestQos = Math.max(this.highestQos, qos);
+    if (!isBound) return;
+    const maximum = judge.declared("server", "Maximum QoS") ?? 2;
+    if (qos > maximum)
+      this.broke("client", `published at QoS ${qos}, above the Maximum QoS of ${maximum}`, ["maximumQos"]);
+    if (isRetained && judge.declared("server", "Retain Available") === 0) {
+      this.broke("client", "set RETAIN, though Retain Available is 0", ["retainUnavailable"]);
+    }
+  }
+
+  private subscribed(packet: MqttPacket): void {
+    for (const [property, section, isUsed] of FEATURES) {
+      if (this.judge.declared("server", property) !== 0 || !isUsed(packet)) continue;
+      const text = `The client's SUBSCRIBE uses a feature although ${property} is 0.`;
+      this.judge.report("client", { text, rules: [], references: [inMqtt("5.0", section, "Protocol Error")] });
+    }
+  }
+
+  private topicOf(packet: MqttPacket, sender: Role, isBound: boolean): string | undefined {
+    const { judge } = this;
+    const { topic } = packet;
+    const alias = packet.numeric("Topic Alias");
+    if (alias === undefined) return topic;
+    const maximum = judge.declared(otherRole(sender), "Topic Alias Maximum") ?? 0;
+    if (alias === 0 || alias > maximum) this.hasBadAlias[sender] = true;
+    if (isBound && alias > maximum) {
+      const [above, any]: Rule[] =
+        sender === "client" ? ["aliasAboveServer", "aliasToServer"] : ["aliasAboveClient", "aliasToClient"];
+      this.broke(
+        sender,
+        `sent Topic Alias ${alias}, with a Topic Alias Maximum of ${maximum}`,
+        maximum === 0 ? [any!, above!] : [above!],
+      );
+    }
+    this.aliases[sender] ??= new Map();
+    const known = this.aliases[sender];
+    if (topic) known.set(alias, topic.length <= MAX_KEPT_TOPIC ? topic : undefined);
+    else if (alias > 0 && !known.has(alias) && judge.greetings.client && !judge.hasLoss) {
+      this.hasBadAlias[sender] = true;
+      judge.broke(sender, `used Topic Alias ${alias}, which it had not defined on this connection`, ["aliasUnknown"]);
+    }
+    if (topic || judge.hasLoss) return topic;
+    packet.field("Topic Alias")!.note = known.get(alias) && `${alias} for ${quoted(known.get(alias)!)}`;
+    return known.get(alias);
+  }
+
+  private disconnected({ reason }: MqttPacket, sender: Role): void {
+    const { judge } = this;
+    const other = otherRole(sender);
+    if (judge.hasLoss || !judge.greetings.server || !judge.greetings.client) return;
+    if (reason === ALIAS_INVALID && this.aliases[other] && !this.hasBadAlias[other]) {
+      judge.broke(sender, "refused a Topic Alias that is within its own maximum", [
+        sender === "client" ? "aliasRefusedByClient" : "aliasRefusedByServer",
+      ]);
+    }
+    if (
+      reason === QOS_NOT_SUPPORTED &&
+      sender === "server" &&
+      this.highestQos > 0 &&
+      this.highestQos <= (judge.declared("server", "Maximum QoS") ?? 2)
+    ) {
+      judge.broke("server", `refused QoS ${this.highestQos} without having declared a lower Maximum QoS`, [
+        "undeclaredQos",
+      ]);
+    }
+  }
+
+  private broke(sender: Role, text: string, rules: Rule[]): void {
+    this.judge.broke(sender, text, rules, { related: [this.judge.greetings[otherRole(sender)]!.frame] });
+  }
+}

@@ -1,0 +1,123 @@
+/** Checks what depends on time: Keep Alive, and answers that never come. */
+import type { MqttPacket, Role } from "../../protocols/mqtt/wire/packet.ts";
+import { type Rule, rulesFor } from "../../protocols/mqtt/wire/rules.ts";
+import { seconds } from "../journal.ts";
+import type { Judge } from "./judge.ts";
+
+/** A packet that one side owes. */
+export interface Debt {
+  debtor: Role;
+  due: string;
+  /** Of the packet that asked for it. */
+  frame: number;
+  time: number;
+}
+
+/** The text sets no time for an answer. One is missed only after this long. */
+const PATIENCE_SECONDS = 10;
+/** Brokers look for silent clients only every few seconds. */
+const SWEEP_SECONDS = 6;
+const KEEP_ALIVE_TIMEOUT = 0x8d;
+
+export class Liveness {
+  /** What CONNECT asked for, and what holds once it is accepted. */
+  private asked = 0;
+  private keepAlive = 0;
+  private isServers = false;
+  /** When each side was last heard. */
+  private readonly heard: Record<Role, number> = { client: Number.NaN, server: Number.NaN };
+  /** The silence that the client's latest bytes ended. */
+  private endedSilence = 0;
+  private isOver = false;
+  private connack: Debt | undefined = undefined;
+  private pingresp: Debt | undefined = undefined;
+
+  constructor(private readonly judge: Judge) {}
+
+  /** Any byte counts, since a long packet takes its time. */
+  clientActive(): void {
+    const { time } = this.judge.journal;
+    const silence = time - this.heard.client;
+    if (silence > this.keepAlive && this.keepAlive > 0) this.checkClient(silence);
+    if (silence > 0) this.endedSilence = silence;
+    this.heard.client = time;
+  }
+
+  read(packet: MqttPacket, sender: Role): void {
+    const { judge } = this;
+    const { name } = packet;
+    const { frame, time } = judge.journal;
+    this.heard[sender] = time;
+    if (name === "CONNECT" && !judge.greetings.server) {
+      this.connack = { debtor: "server", due: "CONNACK", frame, time };
+      this.asked = packet.number("Keep Alive") || 0;
+    } else if (name === "PINGREQ") this.pingresp ??= { debtor: "server", due: "PINGRESP", frame, time };
+    else if (name === "PINGRESP") this.pingresp = undefined;
+    else if (name === "CONNACK" && this.connack) {
+      this.connack = undefined;
+      this.isServers = packet.numeric("Server Keep Alive") !== undefined;
+      this.keepAlive = packet.reason > 0 ? 0 : (packet.numeric("Server Keep Alive") ?? this.asked);
+      // A client that waits for CONNACK is not being silent.
+      this.heard.client = time;
+    }
+    if (sender === "server" && this.keepAlive > 0 && !judge.hasLoss && !this.isOver) this.checkServer(packet);
+    if (name === "DISCONNECT") this.isOver = true;
+  }
+
+  silenceBeyondKeepAlive(): number | undefined {
+    const silence = this.judge.journal.time - this.heard.client;
+    return this.keepAlive > 0 && silence > this.keepAlive ? silence : undefined;
+  }
+
+  finish(isClosed: boolean, debts: Debt[]): void {
+    const { judge } = this;
+    if (isClosed) this.checkClient(this.silenceBeyondKeepAlive() ?? 0);
+    this.isOver = true;
+    for (const debt of [this.connack, this.pingresp, ...debts]) {
+      if (!debt) continue;
+      const { debtor, due, frame, time } = debt;
+      // Only a side that went on talking has shown that it received the packet and had time to answer.
+      const hasIgnored = this.heard[debtor] - time >= PATIENCE_SECONDS;
+      const waited = (isClosed ? judge.journal.time : Math.max(this.heard.client || 0, this.heard.server || 0)) - time;
+      if (waited < PATIENCE_SECONDS) continue;
+      const rules: Rule[] = [
+        ...rulesFor("due", due),
+        ...(debtor === "client" && /ACK|REC/.test(due) ? ["dueFromClient" as const] : []),
+      ];
+      const text = `sent no ${due} in the ${seconds(waited)} until the ${isClosed ? "connection closed" : "connection's last packet"}`;
+      judge.broke(debtor, text, rules, { frame }, hasIgnored ? "violation" : "warning");
+    }
+  }
+
+  private checkClient(silence: number): void {
+    const { keepAlive, judge } = this;
+    // Timers and networks are not exact.
+    const slack = Math.min(Math.max(1.5, keepAlive / 10), keepAlive / 2);
+    if (keepAlive === 0 || silence < keepAlive + slack || judge.hasLoss || this.isOver) return;
+    const text = `sent nothing for ${seconds(silence)}, with a ${this.isServers ? "Server " : ""}Keep Alive of ${keepAlive} s`;
+    judge.broke("client", text, ["clientSilent", ...(this.isServers ? ["serverKeepAlive" as const] : [])]);
+  }
+
+  private checkServer(packet: MqttPacket): void {
+    const { keepAlive, judge } = this;
+    const current = judge.journal.time - this.heard.client;
+    if (packet.name === "DISCONNECT") {
+      this.checkClient(current);
+      const silence = Math.max(current, current < 1 ? this.endedSilence : 0);
+      if (packet.reason === KEEP_ALIVE_TIMEOUT && silence < keepAlive - 1 && !this.isServers) {
+        judge.broke(
+          "server",
+          `gave Keep Alive timeout after ${seconds(silence)}, with a Keep Alive of ${keepAlive} s`,
+          ["droppedEarly"],
+        );
+      }
+      return;
+    }
+    const silence = Math.max(current, this.endedSilence);
+    if (silence <= 1.5 * keepAlive + SWEEP_SECONDS) return;
+    this.endedSilence = 0;
+    judge.broke("server", `carried on after ${seconds(silence)} of silence, with a Keep Alive of ${keepAlive} s`, [
+      "servedAfterSilence",
+    ]);
+  }
+}

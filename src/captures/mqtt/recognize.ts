@@ -1,0 +1,76 @@
+/** Tells MQTT from other bytes, on any port and in the middle of a stream. */
+import { PACKETS } from "../../protocols/mqtt/packets.ts";
+import { packetSize } from "../../protocols/mqtt/wire/decode.ts";
+
+/** In hex: the first byte, the Remaining Length, then the name MQTT or MQIsdp. */
+const CONNECT = /^1.(?:[89a-f].){0,3}[0-7].00(?:044d515454|064d5149736470)/;
+const FLAGS = [undefined, ...PACKETS["5.0"].map(({ flags }) => flags)];
+const TYPE = { connect: 1, publish: 3, subscribe: 8, unsubscribe: 10, pingreq: 12, pingresp: 13, disconnect: 14 };
+
+export function beginsConnect(bytes: Buffer, start: number, end: number): boolean {
+  return bytes[start]! >> 4 === TYPE.connect && CONNECT.test(bytes.toString("hex", start, Math.min(end, start + 13)));
+}
+
+export function beginsTls(bytes: Buffer, start: number, end: number): boolean {
+  const type = bytes[start]!;
+  return end - start >= 5 && type >= 20 && type <= 23 && bytes[start + 1] === 3 && bytes[start + 2]! <= 4;
+}
+
+export function beginsHttp(bytes: Buffer, start: number, end: number): boolean {
+  return /^(?:GET |POST |HTTP\/)/.test(bytes.toString("latin1", start, Math.min(end, start + 5)));
+}
+
+/**
+ * Where in a segment a run of packets begins, or -1.
+ * @param isExpected the connection is known or likely to be MQTT, so less evidence will do
+ */
+export function firstPacketAt(
+  bytes: Buffer,
+  start: number,
+  end: number,
+  isExpected: boolean,
+  searches: boolean,
+): number {
+  const first = weigh(bytes, start, end);
+  if (first >= (isExpected ? 1 : 3)) return start;
+  for (let at = start + 1; searches && at < end - 4; at++) {
+    if (bytes[at]! >> 4 === TYPE.publish && weigh(bytes, at, end) >= (isExpected ? 3 : 5)) return at;
+  }
+  return -1;
+}
+
+/** 2 for each packet that holds a readable topic, and 1 for ending with the segment. 0 if any packet is impossible. */
+function weigh(bytes: Buffer, start: number, end: number): number {
+  let weight = 0;
+  let at = start;
+  while (at < end && weight < 8) {
+    const [type, flags] = [bytes[at]! >> 4, bytes[at]! & 15];
+    const size = packetSize(bytes, at, end);
+    if (size === 0) return weight;
+    if (size < 0 || type === 0 || (type === TYPE.publish ? (flags & 6) === 6 : flags !== FLAGS[type])) return 0;
+    const body = at + 2 + bytes.subarray(at + 1, end).findIndex((byte) => byte < 0x80);
+    const stop = at + size;
+    if (type === TYPE.publish) {
+      // A topic is empty where a Topic Alias stands for it.
+      const isAliased = bytes[body] === 0 && bytes[body + 1] === 0 && stop <= end && stop - body > 5;
+      if (holdsText(bytes, body, stop, end)) weight += 2;
+      else if (!isAliased) return body + 3 > end ? weight : 0;
+    } else if (type === TYPE.subscribe || type === TYPE.unsubscribe) {
+      if (holdsText(bytes, body + 2, stop, end) || holdsText(bytes, body + 3, stop, end)) weight += 2;
+    } else if (type === TYPE.pingreq || type === TYPE.pingresp) {
+      if (size !== 2) return 0;
+      if (end - start === 2) weight += 2;
+    } else if (type === TYPE.connect ? !beginsConnect(bytes, at, end) : type < TYPE.disconnect && size < 4) return 0;
+    at = stop;
+  }
+  return weight + Number(at === end);
+}
+
+/** A two-byte length, then that much text within the packet, as far as the segment shows it. */
+function holdsText(bytes: Buffer, at: number, packetEnd: number, end: number): boolean {
+  if (at + 3 > end) return false;
+  const stop = at + 2 + bytes.readUInt16BE(at);
+  if (stop === at + 2 || stop > packetEnd || stop - at > 1024) return false;
+  const text = bytes.toString("utf8", at + 2, Math.min(stop, end));
+  return !/[\p{Cc}\ufffd]/u.test(text);
+}

@@ -1,0 +1,35 @@
+import { layerLine } from "../protocols/describe.ts";
+import type { Layer } from "../protocols/layer.ts";
+import type { Frame } from "./files/format.ts";
+
+/** One thing that was sent. A TCP frame can hold several. Its bytes last only until the next frame is read. */
+export interface Packet {
+  from: string;
+  to: string;
+  /** As the host of an HCI capture saw it. */
+  direction?: "sent" | "received";
+  /** The number of its connection in the analysis. */
+  connection?: number;
+  /** From the lowest up. */
+  layers: Layer[];
+}
+
+export type Emit = (packet: Packet) => void;
+
+export interface Dissector {
+  read(frame: Frame): void;
+  /** The capture has ended. */
+  end(): void;
+}
+
+const CARRIERS = new Set(["LL", "HCI_ACL", "L2CAP", "RFCOMM"]);
+
+/** The layers that say what a packet is, without those that only carry it. */
+export function tellingLayers(layers: Layer[]): Layer[] {
+  const upper = layers.filter(({ protocol }) => !CARRIERS.has(protocol));
+  return upper.length > 0 ? upper : layers.slice(-1);
+}
+
+export function summaryOf(layers: Layer[]): string {
+  return tellingLayers(layers).map(layerLine).join("; ");
+}

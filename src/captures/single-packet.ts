@@ -1,0 +1,117 @@
+/** Decodes bytes that come without a capture around them. */
+import { SpecwireError } from "../model/errors.ts";
+import { decodeAdvertising } from "../protocols/bluetooth/advertising.ts";
+import { uuidName } from "../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { decodeGattValue } from "../protocols/bluetooth/gatt/values.ts";
+import { HCI_KINDS } from "../protocols/bluetooth/hci/decode.ts";
+import { CID } from "../protocols/bluetooth/l2cap.ts";
+import { decodeSmp } from "../protocols/bluetooth/smp.ts";
+import { hex } from "../protocols/field.ts";
+import { Layer } from "../protocols/layer.ts";
+import type { MqttVersion } from "../protocols/mqtt/versions.ts";
+import { decodeMqtt, noteShortfall, packetSize } from "../protocols/mqtt/wire/decode.ts";
+import { dialectOf } from "../protocols/mqtt/wire/read-connect.ts";
+import { AttBearer } from "./bluetooth/attributes.ts";
+import { Controller } from "./bluetooth/controller.ts";
+import { Link } from "./bluetooth/link.ts";
+import { Journal, type Remark } from "./journal.ts";
+
+export interface Decoded {
+  layers: Layer[];
+  findings: Remark[];
+  notes: string[];
+}
+
+const MAX_MQTT_PACKETS = 20;
+
+export function decodeMqttPackets(bytes: Buffer, version: MqttVersion): Decoded {
+  const asked = dialectOf(bytes);
+  const decoded: Decoded = { layers: [], findings: [], notes: [] };
+  if (asked && asked !== version) {
+    const named = asked === "unknown" ? "another protocol level" : `MQTT ${asked}`;
+    const outcome = asked === "3.1" || asked === "unknown" ? "is not judged" : "is decoded as that";
+    decoded.notes.push(`This CONNECT asks for ${named}, not ${version}, and ${outcome}.`);
+  }
+  let at = 0;
+  while (at < bytes.length && decoded.layers.length < MAX_MQTT_PACKETS) {
+    const size = packetSize(bytes, at, bytes.length);
+    const packet = decodeMqtt(bytes.subarray(at, size > 0 ? at + size : undefined), asked ?? version);
+    noteShortfall(packet);
+    if (at > 0) packet.subject = `offsets count from byte ${at}`;
+    decoded.layers.push(packet);
+    for (const { text, references } of packet.breaches ?? [])
+      decoded.findings.push({ severity: "violation", text, references });
+    at += packet.bytes.length;
+    // What follows a CONNECT that is longer than it says may be its password.
+    if (packet.name === "Reserved" || (packet.name === "CONNECT" && packet.ranOut)) break;
+  }
+  if (at < bytes.length) decoded.notes.push(`The bytes from offset ${at} on are not decoded.`);
+  return decoded;
+}
+
+export function decodeHciPacket(bytes: Buffer): Decoded {
+  const { command, acl, sco, event, iso } = HCI_KINDS;
+  const fits = (kind: number, data: Buffer): boolean => {
+    const lengthAt = kind === event ? 1 : 2;
+    const size = kind === acl || kind === iso ? 2 : 1;
+    return data.length >= lengthAt + size && data.readUIntLE(lengthAt, size) === data.length - lengthAt - size;
+  };
+  const marked = [command, acl, sco, event, iso].find((kind) => kind === bytes[0]);
+  const bare = [command, event, acl].filter((kind) => fits(kind, bytes));
+  // A packet that is cut short fits no length, and then its first byte decides.
+  const isMarked = marked !== undefined && (fits(marked, bytes.subarray(1)) || bare.length !== 1);
+  if (!isMarked && bare.length !== 1) {
+    const problem = `${hex(bytes[0]!)} is no HCI packet type, and the lengths do not tell which kind of packet this is.`;
+    throw new SpecwireError(
+      "ambiguous",
+      problem,
+      "Put 01 before a command, 02 before ACL data, or 04 before an event.",
+    );
+  }
+  const kind = isMarked ? marked : bare[0]!;
+  const journal = new Journal();
+  const { layers } = new Controller(journal, "the host").read(kind, undefined, bytes, Number(isMarked), true);
+  const notes = isMarked ? [] : ["There is no packet type byte; the kind of packet is told from its length."];
+  return { layers, findings: journal.latest, notes };
+}
+
+function onLink(read: (link: Link, layers: Layer[]) => void): Decoded {
+  const journal = new Journal();
+  const link = new Link(journal, { label: "", names: ["", ""] });
+  const layers: Layer[] = [];
+  link.hasDirections = false;
+  read(link, layers);
+  return { layers, findings: journal.latest, notes: [] };
+}
+
+/** @param uuid of the characteristic whose value the PDU carries */
+export function decodeAttPdu(bytes: Buffer, uuid: number | string | undefined): Decoded {
+  return onLink((link, layers) => {
+    new AttBearer(link, CID.att).read(0, bytes, 0, bytes.length, layers);
+    const field = layers[0]!.field("Value");
+    const value =
+      field && uuid !== undefined && decodeGattValue(uuid, bytes, field.offset, field.offset + field.length);
+    if (!value) return;
+    if (value.holdsSecret) layers[0]!.mask("Value");
+    layers.push(value);
+  });
+}
+
+export function decodeSmpCommand(bytes: Buffer): Decoded {
+  return onLink((link, layers) => {
+    layers.push(decodeSmp(bytes));
+    link.pairing.read(0, layers[0]!);
+  });
+}
+
+export function decodeAdvertisingData(bytes: Buffer): Decoded {
+  return { layers: [decodeAdvertising(bytes)], findings: [], notes: [] };
+}
+
+export function decodeValue(bytes: Buffer, uuid: number | string): Decoded {
+  const known = decodeGattValue(uuid, bytes);
+  if (known) return { layers: [known], findings: [], notes: [] };
+  const layer = new Layer("GATT", bytes).finish();
+  layer.name = uuidName(uuid) ?? "Unknown characteristic";
+  return { layers: [layer], findings: [], notes: ["The format of this characteristic's value is not known here."] };
+}

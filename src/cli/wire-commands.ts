@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import { absolutePath } from "../system/allowed-paths.ts";
+import type { CaptureReport } from "../tools/wire/captures.ts";
+import { PROTOCOLS } from "../tools/wire/toolset.ts";
+import { saveFile } from "./save-image.ts";
+import { withSession } from "./session.ts";
+
+interface CaptureFlags {
+  html?: string | true;
+  overwrite?: boolean;
+  check?: boolean;
+  list?: boolean;
+  filter?: string;
+  frame?: string;
+  offset?: string;
+  limit?: string;
+  showSecrets?: boolean;
+  mqttVersion?: string;
+}
+
+/** Apart from 1, which says that the capture could not be read. */
+const VIOLATION_STATUS = 2;
+
+export function addWireCommands(program: Command): void {
+  program
+    .command("decode")
+    .summary("decode a packet")
+    .description("Decodes one packet, as in `specwire decode att 01 0a 2a 00 05`. Without hex it reads stdin.")
+    .argument("[protocol]", PROTOCOLS.join(", "))
+    .argument("[hex...]", "the bytes, in any usual form")
+    .option("--protocol <name>", "in place of the first argument")
+    .option("--version <number>", "for mqtt: 3.1.1 or 5.0")
+    .option("--uuid <uuid>", "the characteristic, for gatt or att")
+    .action(async (first: string | undefined, rest: string[], flags: Record<string, string>, command: Command) => {
+      const words = flags.protocol && first ? [first, ...rest] : rest;
+      const protocol = flags.protocol ?? first;
+      const hex = words.join(" ") || (protocol && !process.stdin.isTTY ? await text(process.stdin) : undefined);
+      return withSession(command, (call) => call("decode_packet", { ...flags, protocol, hex }));
+    });
+
+  program
+    .command("capture")
+    .summary("explain a Bluetooth or MQTT capture")
+    .description("Explains a btsnoop, pcap, pcapng or PacketLogger file: its connections, failures and violations.")
+    .argument("<file>")
+    .option("--html [file]", "also write a page with a sequence diagram (default: the capture's name with .html)")
+    .option("--overwrite", "replace that page if it exists")
+    .option("--check", `exit with status ${VIOLATION_STATUS} if a specification is violated`)
+    .option("--mqtt-version <number>", "3.1.1 or 5.0, if CONNECT is not in the capture")
+    .option("--list", "list the packets instead")
+    .option("--filter <terms>", "list those that match, as in 'att -notification' or 'findings'")
+    .option("--offset <number>", "skip so many of them")
+    .option("--limit <number>", "list at most so many (default: 50)")
+    .option("--frame <number>", "show one frame in full")
+    .option("--show-secrets", "unmask that frame's keys and passwords")
+    .action(capture);
+}
+
+function capture(filepath: string, flags: CaptureFlags, command: Command): Promise<void> {
+  const { html, overwrite, check, list, showSecrets, mqttVersion, filter, frame, offset, limit } = flags;
+  const args = { filepath, mqtt_version: mqttVersion };
+  if (list || filter || frame || offset || limit) {
+    if (html || check) command.error("--html and --check go with the analysis, not with a list of packets.");
+    return withSession(command, (call) =>
+      call("list_capture_packets", { ...args, filter, frame, offset, limit, show_secrets: showSecrets }),
+    );
+  }
+  if (html) command.setOptionValue("format", "html");
+  return withSession(command, async (call) => {
+    const outcome = await call("analyze_capture", args);
+    if (!outcome.ok) return;
+    const report = outcome.data as CaptureReport;
+    if (html) {
+      const path = absolutePath(html === true ? `${basename(report.path)}.html` : html);
+      await saveFile(path, (await import("../tools/wire/report-page.ts")).reportPage(report), overwrite);
+      console.error(`Saved as ${path}`);
+    }
+    if (check && report.totals.violation > 0) process.exitCode = VIOLATION_STATUS;
+  });
+}

@@ -1,0 +1,78 @@
+import { quoted } from "../../field.ts";
+import type { Fields } from "./fields.ts";
+import { CONNECT_FLAGS, type Dialect, type MqttPacket } from "./packet.ts";
+import { readProperties } from "./read-properties.ts";
+import type { Rule } from "./rules.ts";
+import { hasWildcard } from "./topics.ts";
+
+/** The version that a CONNECT asks for. Nothing if the bytes do not say. */
+export function dialectOf(connect: Buffer): Dialect | undefined {
+  const header = 2 + connect.subarray(1, 5).findIndex((byte) => byte < 0x80);
+  if (connect[0]! >> 4 !== 1 || header < 2 || connect.length < header + 2) return undefined;
+  const level = connect[header + 2 + connect.readUInt16BE(header)];
+  if (level === undefined) return undefined;
+  // Bridges set the top bit of the level, and then keep to rules of their own.
+  return level === 5 ? "5.0" : level === 4 ? "3.1.1" : (level & 0x7f) === 3 ? "3.1" : "unknown";
+}
+
+export function readConnect(packet: MqttPacket, fields: Fields): void {
+  const name = packet.string(fields.protocolName);
+  if (name !== undefined && name !== "MQTT") packet.breach(`the protocol name is ${quoted(name, 12)}`, "protocolName");
+  packet.read(fields.protocolLevel, 1);
+  if (packet.dialect === "unknown") return;
+  const flags = packet.read(fields.connectFlags, 1);
+  packet.read(fields.keepAlive, 2);
+  if (packet.ranOut) return;
+  checkFlags(packet, flags);
+  if (packet.dialect === "5.0") packet.properties = readProperties(packet, "CONNECT");
+  if (packet.properties?.has("Authentication Data") && !packet.properties.has("Authentication Method")) {
+    packet.breachAt("Authentication Data comes without an Authentication Method", "3.1.2.11.10");
+  }
+
+  const present = (rule: Rule, what: string): void => {
+    if (!packet.ranOut && packet.left === 0 && !packet.isPartial) packet.breach(`${what} is missing`, rule);
+  };
+  present("clientIdMissing", "the Client Identifier");
+  const clientId = packet.string(fields.clientId);
+  if (clientId === "" && !(flags & CONNECT_FLAGS.clean))
+    packet.breach("the Client Identifier is empty and CleanSession is 0", "emptyClientId");
+  if (flags & CONNECT_FLAGS.will) {
+    present("willMissing", "the Will");
+    if (packet.dialect === "5.0") readProperties(packet, "WILL");
+    present("willMissing", "the Will Topic");
+    const topic = packet.string(fields.willTopic);
+    if (topic === "") packet.breach("the Will Topic is empty", "emptyTopic");
+    if (topic && hasWildcard(topic)) packet.breach(`the Will Topic ${quoted(topic)} has a wildcard`, "wildcardInName");
+    present("willMissing", "the Will's message");
+    packet.binary(fields.willPayload);
+  }
+  if (flags & CONNECT_FLAGS.userName) {
+    present("userNameMissing", "the User Name that its flag announces");
+    packet.string(fields.userName);
+  }
+  if (flags & CONNECT_FLAGS.password) {
+    present("passwordMissing", "the Password that its flag announces");
+    packet.binary(fields.password);
+  }
+  if (packet.left >= 2 && packet.peek(2) <= packet.left - 2) {
+    if (!(flags & CONNECT_FLAGS.userName))
+      packet.breach("a further field follows, but the User Name Flag is 0", "userNameUnflagged");
+    else if (!(flags & CONNECT_FLAGS.password))
+      packet.breach("a further field follows, but the Password Flag is 0", "passwordUnflagged");
+  }
+  // Where flags and fields disagree, the password may have been read as something else.
+  if (packet.ranOut || packet.left > 0)
+    for (const field of ["Will Topic", "Will Payload", "User Name"]) packet.mask(field);
+}
+
+function checkFlags(packet: MqttPacket, flags: number): void {
+  const willQos = (flags >> 3) & 3;
+  if (flags & 1) packet.breach("the reserved connect flag is set", "connectReserved");
+  if (flags & CONNECT_FLAGS.password && !(flags & CONNECT_FLAGS.userName)) {
+    packet.breach("the Password Flag is set without the User Name Flag", "passwordAlone");
+  }
+  if (flags & CONNECT_FLAGS.will) return void (willQos === 3 && packet.breach("Will QoS is 3", "willQos3"));
+  if (willQos > 0) packet.breach(`Will QoS is ${willQos} without the Will Flag`, "willQosWithoutWill");
+  if (flags & CONNECT_FLAGS.willRetain)
+    packet.breach("Will Retain is set without the Will Flag", "willRetainWithoutWill");
+}

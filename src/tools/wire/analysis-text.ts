@@ -1,0 +1,125 @@
+/** An analysis in words, within a size that does not depend on the capture's. */
+import type { Connection } from "../../captures/analyze.ts";
+import type { Peer } from "../../captures/journal.ts";
+import { quoted } from "../../protocols/field.ts";
+import { count, joined, shortened } from "../wording.ts";
+import type { CaptureReport } from "./captures.ts";
+import { citations, quotation } from "./packet-text.ts";
+
+type CitedFinding = CaptureReport["findings"][number];
+
+const MAX_CHARS = 6000;
+const ROOM = { notes: 700, peers: 450, connections: 1700, story: 520, closing: 160 };
+/** So many of the worst findings are quoted before any other is listed. */
+const ALWAYS_QUOTED = 3;
+
+export function renderAnalysis(report: CaptureReport): string {
+  const opening = joined([
+    overview(report),
+    fitting(
+      report.notes.map((note) => `Note: ${note}`),
+      ROOM.notes,
+    ).join("\n"),
+  ]);
+  const before = joined([opening, peersText(report.peers), connectionsText(report)], "\n\n");
+  return `${before}\n\n${findingsText(report, MAX_CHARS - before.length - 2)}`;
+}
+
+export function overview({ path, format, links, frames, duration, protocols }: CaptureReport): string {
+  const name = shortened(path.split(/[/\\]/).at(-1)!, 100);
+  const kind = shortened(joined([format, ...links], ", "), 200);
+  const held = Object.entries(protocols).map(([protocol, packets]) => `${protocol} ${packets}`);
+  return joined([
+    `${name}: ${kind}; ${count(frames, "frame")} in ${duration.toFixed(1)} s.`,
+    held.length > 0 && `Packets: ${held.join(", ")}.`,
+  ]);
+}
+
+export function peerText({ address, name, role }: Peer): string {
+  return `${address}${name ? ` ${quoted(name, 40)}` : ""} (${role})`;
+}
+
+function peersText(peers: Peer[]): string {
+  const shown = fitting(peers.map(peerText), ROOM.peers);
+  return peers.length === 0 ? "" : `Peers: ${shown.join(", ")}${peers.length > shown.length ? ", and more" : ""}`;
+}
+
+export function connectionHead({ id, label, firstFrame, lastFrame }: Connection): string {
+  return `${id}. ${label}, frames ${firstFrame}–${lastFrame}`;
+}
+
+/** Those with the worst findings are the last to be left out. */
+function connectionsText({ connections, connectionCount, findings }: CaptureReport): string {
+  if (connectionCount === 0) return "";
+  const troubled = findings.flatMap((finding) => finding.connections[0] ?? []);
+  const rank = ({ id }: Connection): number => (troubled.includes(id) ? troubled.indexOf(id) : troubled.length);
+  const ranked = connections.toSorted((a, b) => rank(a) - rank(b));
+  const textOf = (connection: Connection): string => {
+    const steps = shortened(connection.story.slice(0, -1).join("; "), ROOM.story);
+    return `${connectionHead(connection)}\n   ${joined([steps, connection.story.at(-1)], "; ")}.`;
+  };
+  const shown = ranked.slice(0, fitting(ranked.map(textOf), ROOM.connections).length).sort((a, b) => a.id - b.id);
+  const rest = connectionCount - shown.length;
+  return joined([
+    `Connections (${connectionCount}):`,
+    ...shown.map(textOf),
+    rest > 0 && `${rest} more; the filter conn:N lists the packets of one.`,
+  ]);
+}
+
+export function tally({ totals }: CaptureReport): string {
+  const { violation, error, warning, note } = totals;
+  return [count(violation, "violation"), count(error, "error"), count(warning, "warning"), count(note, "note")].join(
+    ", ",
+  );
+}
+
+function findingsText(report: CaptureReport, room: number): string {
+  const { findings } = report;
+  const head = `Findings: ${tally(report)}.`;
+  const textOf = (finding: CitedFinding, quotes: boolean): string =>
+    joined([
+      `${findingHead(finding)}: ${finding.text}`,
+      citations(finding.clauses),
+      quotes && quotation(finding.clauses),
+    ]);
+  let left = room - head.length - ROOM.closing;
+  const texts = fitting(
+    findings.map((finding, index) => textOf(finding, index < ALWAYS_QUOTED)),
+    left,
+  );
+  left -= texts.reduce((sum, text) => sum + text.length + 2, 0);
+  for (let index = ALWAYS_QUOTED; index < texts.length; index++) {
+    const full = textOf(findings[index]!, true);
+    const growth = full.length - texts[index]!.length;
+    if (growth <= left) [texts[index], left] = [full, left - growth];
+  }
+  const rest = findings.length - texts.length;
+  const closing =
+    rest > 0 &&
+    `${count(rest, "more finding")} did not fit: list_capture_packets with filter "findings" or --json gives them.`;
+  return joined([head, ...texts, closing], "\n\n");
+}
+
+/** "ERROR in frame 64 (see 50), connection 1" */
+export function findingHead({ severity, frames, related, count: times, connections }: CitedFinding): string {
+  const where = `${frames.length > 1 ? "frames" : "frame"} ${frames.join(", ")}`;
+  const asides = joined(
+    [times > frames.length && `${times} times in all`, related.length > 0 && `see ${related.join(", ")}`],
+    "; ",
+  );
+  const whose =
+    connections.length > 0
+      ? `, ${connections.length > 1 ? "connections" : "connection"} ${connections.join(", ")}`
+      : "";
+  return `${severity.toUpperCase()} in ${where}${asides ? ` (${asides})` : ""}${whose}`;
+}
+
+/** The first texts that fit, with two characters between them. */
+function fitting(texts: string[], room: number): string[] {
+  let size = 0;
+  return texts.filter((text) => {
+    size += text.length + 2;
+    return size <= room;
+  });
+}

@@ -1,0 +1,149 @@
+/** Where the references of protocols meet the user's library. Only text read from a document is ever a quotation. */
+import { fingerprint } from "../../documents/clean-text.ts";
+import { statementsIn } from "../../documents/statements.ts";
+import type { Shelf, Spec } from "../../library/shelf.ts";
+import { type Citation, formatCitation } from "../../model/citation.ts";
+import { SpecwireError } from "../../model/errors.ts";
+import type { Piece } from "../../model/pieces.ts";
+import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
+import { formatReference, type Reference } from "../../protocols/reference.ts";
+import { labelPlaces, statementAt } from "../../reading/mqtt/requirements.ts";
+import { sectionByTitle } from "../../reading/section-by-title.ts";
+import { CUT, type Excerpt, excerptOf } from "../../search/excerpt.ts";
+import { chooseScope } from "../../search/scope.ts";
+import { updateLibrary } from "../specs/readiness.ts";
+import type { Context } from "../tool.ts";
+import { shortened } from "../wording.ts";
+
+export interface Clause {
+  /** "Core 5.4, Vol 3, Part H, §3.5.5, p. 1588" */
+  text: string;
+  label?: string;
+  /** These two only where the library has the document. */
+  citation?: Citation;
+  quote?: string;
+}
+
+/** A server answers from what is indexed by then. */
+const BRIEF_READING_MS = 1000;
+const MAX_QUOTE = 520;
+/** Shorter openings, such as "Position: byte 1", say nothing. */
+const MIN_OPENING = 50;
+
+export class Clauses {
+  readonly notes: string[] = [];
+  private readonly specs = new Map<string, Spec[]>();
+  private readonly known = new Map<string, Clause>();
+
+  /** Looks only for the documents that these references name, and never fetches one. */
+  static async for(context: Context, references: Reference[], pins = context.settings.pins): Promise<Clauses> {
+    const clauses = new Clauses();
+    let shelf: Promise<Shelf> | undefined;
+    const shelved = (): Promise<Shelf> => {
+      shelf ??= updateLibrary(
+        context,
+        "keywords",
+        context.oneShot ? undefined : BRIEF_READING_MS - context.library.readingMs,
+      );
+      return shelf;
+    };
+    try {
+      for (const reference of references) {
+        if (!clauses.specs.has(keyOf(reference)))
+          clauses.specs.set(keyOf(reference), await editions(context, reference, shelved, pins));
+      }
+      if (shelf && (await shelf).pending.length > 0)
+        clauses.notes.push("The library is still being indexed, so some clauses may not be quoted yet.");
+    } catch (error) {
+      if (!(error instanceof SpecwireError)) throw error;
+      clauses.notes.push(`Clauses are cited but not quoted. ${error.message}`);
+    }
+    return clauses;
+  }
+
+  /** @param quotes whether to quote it too; the page is then that of the quotation */
+  of(reference: Reference, quotes = false): Clause {
+    const key = [formatReference(reference), quotes, quotes && reference.focus].join();
+    if (!this.known.has(key)) this.known.set(key, this.find(reference, quotes));
+    return this.known.get(key)!;
+  }
+
+  private find(reference: Reference, quotes: boolean): Clause {
+    const { label } = reference;
+    for (const spec of this.specs.get(keyOf(reference)) ?? []) {
+      const place = label ? labelPlaces(spec.stored).get(label)?.[0] : undefined;
+      const section = label ? place?.section : sectionOf(spec, reference);
+      if (section === undefined) continue;
+      const pieces = quotes ? spec.stored.section(section).pieces : [];
+      const quote =
+        place && quotes ? statement(pieces, statementAt(spec.stored, place), label!) : passage(pieces, reference.focus);
+      const citation = spec.cite(section, quote ?? (place && spec.stored.section(section).pieces[place.piece]));
+      const text = formatCitation(citation) + (label ? ` [${label}]` : "");
+      return { text, label, citation, quote: quote && shortened(quote.text, MAX_QUOTE) };
+    }
+    return { text: formatReference(reference), label };
+  }
+}
+
+function keyOf({ document, version }: Reference): string {
+  return document === "MQTT" ? `MQTT ${version}` : document;
+}
+
+/** The pinned or else the newest edition. MQTT's versions are not editions of each other. */
+async function editions(
+  context: Context,
+  { document, version }: Reference,
+  shelved: () => Promise<Shelf>,
+  pins: string[],
+): Promise<Spec[]> {
+  const { mqtt } = context.library;
+  if (document === "MQTT") {
+    const spec = mqtt.indexed(version as MqttVersion) ?? mqtt.copyOn(await shelved(), version as MqttVersion);
+    return spec ? [spec] : [];
+  }
+  const shelf = await shelved();
+  const specs = shelf.specs.filter(({ identity }) => identity.shortName === document);
+  return specs.length > 0 ? chooseScope({ ...shelf, specs }, "", undefined, pins).specs : [];
+}
+
+function sectionOf({ stored }: Spec, reference: Reference): number | undefined {
+  const { headings } = stored.outline;
+  const { document, part = "", section = "", title } = reference;
+  if (title) return sectionByTitle(headings, { part, number: section, title });
+  const position = document === "MQTT" ? headings.findIndex(({ number }) => number === section) : -1;
+  return position < 0 ? undefined : position;
+}
+
+/** A long paragraph holds several requirements, and then only the labelled sentence is quoted. */
+function statement(pieces: Piece[], chosen: number[], label: string): Excerpt | undefined {
+  const whole = excerptOf(pieces, chosen, false);
+  if (!whole || whole.text.length <= MAX_QUOTE) return whole;
+  const sentences = statementsIn(
+    chosen.map((index) => pieces[index]!),
+    "capitals",
+  );
+  const position = sentences.findIndex((sentence) => sentence.label === label);
+  if (position < 0 || sentences[position]!.leadIn) return whole;
+  const isContinued = /^(?:It|If they|In (?:this|the latter) case|This)\b/.test(sentences[position]!.text);
+  const shown = sentences.slice(Math.max(0, position - Number(isContinued)), position + 1);
+  const text = [
+    shown[0] !== sentences[0] && CUT,
+    ...shown.map((sentence) => sentence.text),
+    position < sentences.length - 1 && CUT,
+  ];
+  return { ...whole, text: text.filter(Boolean).join(" ") };
+}
+
+/** The row or paragraph that the focus names, or else the opening. */
+function passage(pieces: Piece[], focus: string | undefined): Excerpt | undefined {
+  const wanted = fingerprint(focus ?? "");
+  const tests: ((piece: Piece) => unknown)[] = [
+    ({ cells }) => wanted && cells?.some((cell) => fingerprint(cell) === wanted),
+    ({ text, kind }) => wanted && kind !== "figure" && fingerprint(text).includes(wanted),
+    ({ text, kind }) => kind === "paragraph" && text.length >= MIN_OPENING,
+  ];
+  const position = tests.map((test) => pieces.findIndex(test)).find((index) => index >= 0);
+  if (position === undefined) return undefined;
+  const piece = pieces[position]!;
+  return { text: piece.text.trim(), page: piece.page, lastPage: piece.lastPage };
+}
