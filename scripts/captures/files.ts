@@ -50,12 +50,22 @@ export function btsnoop(frames: CapturedFrame[]): Buffer {
 }
 
 export function pcapRecord({ time, data, length = data.length }: CapturedFrame, bigEndian = false): Buffer {
-  return bytes([...clock(time), data.length, length].map((value) => number(value, 4, bigEndian)), data);
+  return bytes(
+    [...clock(time), data.length, length].map((value) => number(value, 4, bigEndian)),
+    data,
+  );
 }
 
 export function pcap(linkType: number, frames: CapturedFrame[], bigEndian = false): Buffer {
   const write = bigEndian ? be : le;
-  const header = bytes(write(0xa1b2c3d4, 4), write(2), write(4), Buffer.alloc(8), write(262_144, 4), write(linkType, 4));
+  const header = bytes(
+    write(0xa1b2c3d4, 4),
+    write(2),
+    write(4),
+    Buffer.alloc(8),
+    write(262_144, 4),
+    write(linkType, 4),
+  );
   return Buffer.concat([header, ...frames.map((frame) => pcapRecord(frame, bigEndian))]);
 }
 
@@ -69,7 +79,11 @@ export function pcapng(linkType: number, frames: CapturedFrame[], bigEndian = fa
   };
   const packet = ({ time, data, length = data.length }: CapturedFrame): Buffer => {
     const stamp = [Math.floor(microseconds(time) / 2 ** 32), microseconds(time) % 2 ** 32];
-    return block(6, [0, ...stamp, data.length, length].map((value) => write(value, 4)), data);
+    return block(
+      6,
+      [0, ...stamp, data.length, length].map((value) => write(value, 4)),
+      data,
+    );
   };
   const section = block(0x0a0d0d0a, write(0x1a2b3c4d, 4), write(1), write(0), "ff".repeat(8));
   return Buffer.concat([section, block(1, write(linkType), write(0), write(0, 4)), ...frames.map(packet)]);
@@ -79,7 +93,11 @@ export function packetLogger(frames: CapturedFrame[], bigEndian: boolean): Buffe
   return Buffer.concat(
     frames.map(({ time, data, received }) => {
       const type = data[0] === 1 ? 0 : data[0] === 4 ? 1 : received ? 3 : 2;
-      return bytes([data.length + 8, ...clock(time)].map((value) => number(value, 4, bigEndian)), type, data.subarray(1));
+      return bytes(
+        [data.length + 8, ...clock(time)].map((value) => number(value, 4, bigEndian)),
+        type,
+        data.subarray(1),
+      );
     }),
   );
 }

@@ -27,7 +27,9 @@ export class TcpLog {
   }
 
   open(): this {
-    return this.segment("client", SYN).segment("server", SYN | ACK).segment("client", ACK);
+    return this.segment("client", SYN)
+      .segment("server", SYN | ACK)
+      .segment("client", ACK);
   }
 
   client(...payload: Part[]): this {
@@ -47,11 +49,25 @@ export class TcpLog {
   }
 
   segment(speaker: Speaker, flags = ACK, payload: Buffer = Buffer.alloc(0)): this {
-    const { port = 1883, clientPort = 50_000, ipv6, link = `${"00".repeat(12)}${ipv6 ? "86dd" : "0800"}` } = this.options;
+    const {
+      port = 1883,
+      clientPort = 50_000,
+      ipv6,
+      link = `${"00".repeat(12)}${ipv6 ? "86dd" : "0800"}`,
+    } = this.options;
     const isClient = speaker === "client";
     const ports = isClient ? [clientPort, port] : [port, clientPort];
     const acknowledged = flags & ACK ? this.next[isClient ? "server" : "client"] : 0;
-    const tcp = bytes(be(ports[0]!), be(ports[1]!), be(this.next[speaker], 4), be(acknowledged, 4), 0x50, flags, "ffff 0000 0000", payload);
+    const tcp = bytes(
+      be(ports[0]!),
+      be(ports[1]!),
+      be(this.next[speaker], 4),
+      be(acknowledged, 4),
+      0x50,
+      flags,
+      "ffff 0000 0000",
+      payload,
+    );
     const ip = ipv6
       ? bytes("60000000", be(tcp.length), "06 40", `${"00".repeat(15)}01`.repeat(2))
       : bytes("4500", be(20 + tcp.length), "0000 4000 40 06 0000", "7f000001".repeat(2));

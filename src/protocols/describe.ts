@@ -47,8 +47,8 @@ export function detailOf(layer: Layer, showSecrets = false): LayerDetail {
 
 function fieldDetail(field: Field, packet: Reference | undefined, showSecrets: boolean): FieldDetail {
   const { type, offset, length, value } = field;
-  const place = { name: type.name, offset, length };
-  if (type.secret && !showSecrets) return { ...place, value: MASK, reference: packet };
+  const place = { name: type.name, offset, length, reference: type.cite?.(value) ?? packet };
+  if (type.secret && !showSecrets) return { ...place, value: MASK };
   const start = field.bytes.subarray(0, MAX_VALUE_BYTES);
   const more = length > MAX_VALUE_BYTES ? `… (${length} bytes)` : "";
   const texts: Partial<Record<typeof type.form, string>> = {
@@ -60,7 +60,6 @@ function fieldDetail(field: Field, packet: Reference | undefined, showSecrets: b
     value: texts[type.form] ?? field.text,
     number: Number.isNaN(value) ? undefined : value,
     meaning: field.meaning ?? (type.form === "code" ? "unknown" : undefined),
-    reference: type.cite?.(value) ?? packet,
   };
 }
 

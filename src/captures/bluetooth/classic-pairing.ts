@@ -82,9 +82,10 @@ export class ClassicPairing {
   private method(isAuthenticated?: boolean): string | undefined {
     const { method, capabilities } = this.attempt!;
     if (method !== UNDECIDED) return method;
-    const compares = isAuthenticated ?? capabilities.every((io) => io === DISPLAY_YES_NO);
-    if (!compares) return "Just Works";
-    return isAuthenticated || capabilities.length > 1 ? "Numeric Comparison" : UNDECIDED;
+    if (isAuthenticated) return "Numeric Comparison";
+    if (capabilities.some((io) => io !== DISPLAY_YES_NO)) return "Just Works";
+    if (capabilities.length < 2) return UNDECIDED;
+    return isAuthenticated === false ? "Just Works" : "Numeric Comparison";
   }
 
   private paired(notification: Layer): void {
@@ -98,7 +99,9 @@ export class ClassicPairing {
         ? "not authenticated by Secure Simple Pairing, and open to an eavesdropper"
         : "unauthenticated, so without MITM protection";
     const references = method === LEGACY ? [notification.reference!] : [CLAUSES.classicMethod, notification.reference!];
-    const text = `Paired by ${method}: ${protection}. Key type: ${keyType.phrase}.`;
+    const doubt =
+      method === UNDECIDED ? " The peer's IO capability, which decides the method, is not in the capture." : "";
+    const text = `Paired by ${method}: ${protection}. Key type: ${keyType.phrase}.${doubt}`;
     this.link.story.report(isWeak ? "warning" : "note", text, references, { related: [this.attempt!.frame] });
     this.link.story.tell(`paired by ${method}`);
     this.attempt = undefined;

@@ -50,14 +50,11 @@ export class RfcommSession implements Protocol {
     if (layer.name === "DISC") this.connections.get(dlci)?.handsFree.closed();
     if (layer.name !== "UA" && layer.name !== "DM") return;
     const request = link.requests.answer(key);
-    if (layer.name === "UA") return void (request && dlci > 0 && link.story.tell(`${channel} opened`));
-    const related = request ? [request.frame] : [];
-    link.story.report(
-      request ? "error" : "warning",
-      `${link.who(side)} refused ${channel} with DM.`,
-      [layer.reference!],
-      { related },
-    );
+    if (!request) return;
+    if (layer.name === "UA") return void (dlci > 0 && link.story.tell(`${channel} opened`));
+    link.story.report("error", `${link.who(side)} refused ${channel} with DM.`, [layer.reference!], {
+      related: [request.frame],
+    });
   }
 
   private lines(side: Side, { unfinished, handsFree }: Connection, payload: Field, layers: Layer[]): void {

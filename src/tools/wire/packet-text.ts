@@ -67,7 +67,7 @@ function layerText({ protocol, name, subject, citation, fields, fieldsLeftOut, p
   const lines = fields.map((field) => {
     const short =
       place && field.citation?.startsWith(`${place}§`) ? field.citation.slice(place.length) : field.citation;
-    return `  ${field.offset} ${field.name}: ${field.value}${field.meaning ? ` = ${field.meaning}` : ""}${short ? `  (${short})` : ""}`;
+    return `  @${field.offset} ${field.name}: ${field.value}${field.meaning ? ` = ${field.meaning}` : ""}${short ? `  (${short})` : ""}`;
   });
   return joined([
     joined([`${protocol} ${name}`, subject, citation], " – "),
