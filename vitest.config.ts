@@ -12,7 +12,15 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
-      { test: { name: "full", include: ["test/full/**/*.test.ts"], testTimeout: 900_000, hookTimeout: 900_000 } },
+      {
+        test: {
+          name: "full",
+          fileParallelism: false,
+          include: ["test/full/**/*.test.ts"],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+        },
+      },
       {
         test: {
           name: "lab",

@@ -10,7 +10,8 @@ import { duration, median, milliseconds, peakMemory, printTable, ratioRow } from
 import { BIN, connect, connectSpecwire, finishIndexing, type Server } from "./servers.ts";
 import { syntheticDocument } from "./synthetic-library.ts";
 
-const LARGE = 100;
+/** About 40,000 pages. */
+const LARGE = 91;
 const RUNS = 5;
 
 /** Each tool, with arguments that any library holding the Heart Rate Service can answer. */
@@ -37,8 +38,8 @@ export async function run(): Promise<void> {
     "One document": folderOf("one", [small]),
     Corpus: CORPUS,
     "Synthetic Core": folderOf("core", [core]),
-    "10 synthetic documents": folderOf("ten", synthetic.slice(0, 10)),
-    "100 synthetic documents": folderOf("large", [small, ...synthetic.slice(0, LARGE)]),
+    "Small synthetic library": folderOf("ten", synthetic.slice(0, 9)),
+    "Large synthetic library": folderOf("large", [small, ...synthetic.slice(0, LARGE)]),
   };
   const caches = emptyDir("scale-caches");
   const flags = (folder: string): string[] => [
@@ -62,12 +63,12 @@ export async function run(): Promise<void> {
   }
   printTable("Indexing for keyword search", ["Library", "Pages", "Time", "ms a page", "Peak memory"], indexing);
 
-  const large = libraries["100 synthetic documents"];
+  const large = libraries["Large synthetic library"];
   const timed = [libraries["One document"], CORPUS, large];
   const columns: string[][] = [];
   for (const folder of timed) columns.push(await timeTools(flags(folder)));
   const rows = CALLS.map(([tool], row) => [`\`${tool}\``, ...columns.map((column) => column[row]!)]);
-  printTable("Each tool: stdio / CLI", ["", "One document", "Corpus", "100 synthetic documents"], rows);
+  printTable("Each tool: stdio / CLI", ["", "One document", "Corpus", "Large synthetic library"], rows);
 
   const questions = readQuestions(join(SHARED, "eval/bluetooth.jsonl"));
   const searchMs = async (server: Server): Promise<number> => {
@@ -81,7 +82,7 @@ export async function run(): Promise<void> {
   );
   const ours = await searchMs(await connectSpecwire(flags(large)));
   printTable(
-    "On the 100 synthetic documents",
+    "On the large synthetic library",
     ["", "specwire", "recipe", "Ratio"],
     [ratioRow("Median keyword search", ours, theirs)],
   );

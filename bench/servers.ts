@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -57,4 +59,12 @@ export async function finishIndexing(server: Server): Promise<void> {
   do status = await server.call("refresh_index");
   while (status.startsWith("Indexing"));
   if (!status.includes("up to date") || /^Failed|Could not download/m.test(status)) throw new Error(status);
+}
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
 }

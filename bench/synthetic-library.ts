@@ -8,7 +8,7 @@ import type { Section } from "../src/model/document.ts";
 import { writeAtomically } from "../src/system/files.ts";
 import { CORPUS, WORK } from "./environment.ts";
 
-/** Gives about 400 pages. */
+/** Gives about 440 pages. */
 const CHARS_PER_DOCUMENT = 770_000;
 const MAX_SECTION_CHARS = 12_000;
 const SECTIONS_PER_CHAPTER = 20;

@@ -1,15 +1,13 @@
 /** Keyword searches a second for 50 clients over HTTP on loopback, beside the recipe under FastMCP's HTTP server. */
 import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync, cpSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CORPUS, emptyDir, recipeCommand, SHARED, WORK } from "./environment.ts";
 import { readQuestions } from "./evidence.ts";
 import { type Load, postJsonRpc, searchLoad } from "./load.ts";
 import { printTable } from "./measure.ts";
-import { BIN } from "./servers.ts";
+import { BIN, freePort } from "./servers.ts";
 
 const CLIENTS = 50;
 const SECONDS = 20;
@@ -59,10 +57,7 @@ export async function run(): Promise<void> {
 }
 
 async function served<T>(start: (port: string) => ChildProcess, work: (url: string) => Promise<T>): Promise<T> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
+  const port = await freePort();
   const server = start(String(port));
   const url = `http://127.0.0.1:${port}/mcp`;
   try {

@@ -73,6 +73,7 @@ export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: S
     else specs.set(stored, new Spec(stored, file.name, pathToFileURL(file.path).href));
     return { ...file, state: "fresh" };
   });
+  index.keepOnly(new Set([...specs.keys()].map((stored) => stored.hash)));
   return {
     specs: [...specs.values()],
     files,

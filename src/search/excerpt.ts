@@ -58,6 +58,8 @@ export function excerptOf(pieces: Piece[], chosen: Iterable<number>, marksEnds =
     const follows = position > 0 ? indices[position - 1] === index - 1 : index === 0 || !marksEnds;
     const opensTable = piece.table !== undefined && piece.table !== before?.table;
     const skipsRows = opensTable && !follows && pieces[index - 1]?.table === piece.table;
+    // Markdown would take what follows a table for one more row.
+    if (before?.kind === "row" && (piece.kind !== "row" || opensTable)) lines.push("");
     if (!follows && !(skipsRows && position === 0)) lines.push(CUT);
     if (formatPages(piece) !== pages) {
       pages = formatPages(piece);

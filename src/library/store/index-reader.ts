@@ -58,6 +58,11 @@ export class IndexReader {
     return this.documents.get(hash);
   }
 
+  /** Lets go of documents that the library no longer holds. */
+  keepOnly(hashes: Set<string>): void {
+    for (const hash of this.documents.keys()) if (!hashes.has(hash)) this.documents.delete(hash);
+  }
+
   part(document: number, name: string): Uint8Array | string {
     return this.statement("SELECT content FROM parts WHERE document = ? AND name = ?").get(document, name).content;
   }
