@@ -11,7 +11,12 @@ export function parseCaption(text: string): { kind: "table" | "figure"; label: s
 }
 
 /** The start of a line that qualifies the table above it: "C.1: …", "M: …", "Note 2: …", "* …". */
-export const TABLE_NOTE = /^(?:C\.? ?\d+[a-z]?\b|[MOXC](?:\.\d+)? ?[:=]|Notes?(?: \d+)? ?[:.]|NOTE(?: \d+)?:|\*+ ?\S)/;
+export const TABLE_NOTE =
+  /^(?:C\.? ?\d+[a-z]?\b|[MOXC](?:\.?\d+|\*+)? ?[:=]|Notes?(?: \d+)? ?[:.]|NOTE(?: \d+)?:|\*+ ?\S)/;
+
+/** A cell that says whether a feature is required: M, O, X or C.1, perhaps with the mark of a note. */
+export const STATUS =
+  /^(?:(M|Mandatory)|(O|Optional)|(X|E|Excluded)|(?:C|O(?=\.))(?:\.? ?\d+[a-z]?)?(?:[,/] ?C\.? ?\d+)*)(?:\^?\d|\*+| \(Note \d\))?$/;
 
 export const TEST_CASE_ID = /\b[A-Z][A-Z\d]*(?:\/[A-Za-z\d_-]+)*\/B[VI]-\d+-[A-Z]\b/;
 

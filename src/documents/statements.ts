@@ -3,6 +3,7 @@ import type { Located, Table } from "../model/document.ts";
 import type { Piece } from "../model/pieces.ts";
 import { labelsIn } from "../protocols/mqtt/labels.ts";
 import { fingerprint } from "./clean-text.ts";
+import { STATUS } from "./conventions.ts";
 import { type KeywordStyle, keywordsIn, type Level, levelOf } from "./requirements.ts";
 
 /** A table's "C.1" is mandatory, optional or excluded as its note says. */
@@ -46,8 +47,7 @@ const CLOSING_CONDITION =
   /\b(?:(?:only |even )?(?:if|when)|whenever|unless|except|provided that|as long as)\b.*?(?=\.?$)/;
 const CONTINUES =
   /^(?:Otherwise|Else|Instead|Then|If so|If not|In (?:this|that|such a|either|both|these|which) cases?|It|They)\b/;
-const STATUS = /^(?:(M|Mandatory)|(O|Optional)|(X|E|Excluded)|[CO]\.? ?\d+[a-z]?(?:, ?C\.? ?\d+)*)$/;
-const STATUS_NOTE = /^[CO]\.? ?\d+[a-z]?\b/;
+const STATUS_NOTE = /^(?:[CO]\.? ?\d+[a-z]?\b(?:, ?C\.? ?\d+)*|[MOXC]\d?\**(?=:))/;
 const REFERENCE_COLUMN = /^(?:ref(?:erences?)?|sections?)\b/i;
 
 export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] {
@@ -138,8 +138,11 @@ function rowStatements(cells: string[], table: Table, style: KeywordStyle): Unlo
   );
   const ofStatuses = statuses.map((column): Unlocated => {
     const [, mandatory, optional, excluded] = STATUS.exec(cells[column]!)!;
-    const used = cells[column]!.split(",").map(fingerprint);
-    const notes = table.notes.filter(({ text }) => used.includes(fingerprint(STATUS_NOTE.exec(text)?.[0] ?? "")));
+    const marksOf = (text: string): string[] => text.split(/[,/]/).map(fingerprint);
+    const used = marksOf(cells[column]!);
+    const notes = table.notes.filter(({ text }) =>
+      marksOf(STATUS_NOTE.exec(text)?.[0] ?? "").some((mark) => used.includes(mark)),
+    );
     return {
       text: `${described} → ${named(column)}`,
       cells: [...content, fingerprint(table.header[column] ?? "")],

@@ -28,9 +28,10 @@ export function specsCited(specs: Spec[], entry: string): Spec[] {
     .replace(/\([^)]*\)|\bSIG |https?:\S+/g, "")
     .split(/[,:"“”]|\.(?: |$)/)
     .map((phrase) => identify(phrase.trim().replace(/ v?\d.*/, " 1.0"), []));
-  // The last name is the most exact: "Specification of the Bluetooth System, Profiles, … Transport Protocol".
-  const named = titles.findLast(({ title }) => NAMES_A_DOCUMENT.test(title));
-  const cited = named ? [named] : titles;
+  const named = titles.filter(({ title }) => NAMES_A_DOCUMENT.test(title));
+  // Older entries name the whole series first: "Specification of the Bluetooth System, Profiles, … Transport Protocol".
+  const exact = named.find(({ title }) => !title.endsWith("System")) ?? named[0];
+  const cited = exact ? [exact] : titles;
   return specs.filter(({ family, identity }) =>
     cited.some((name) => family === familyKey(name) || (name.title !== "" && identity.shortName === name.title)),
   );

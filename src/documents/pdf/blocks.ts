@@ -92,7 +92,7 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
     const drawn = kind === "figure" ? pictureBeside(flow, caption, step < 0 ? "above" : "below") : undefined;
     const parts = kind === "figure" ? figureParts(elements, index, step, drawn) : [];
     // A packet's layout is often a grid with a figure's caption, and worth keeping in rows.
-    const isGrid = !drawn && (step > 0 || parts.length <= 1);
+    const isGrid = !drawn && (step > 0 || parts.length <= 1) && !isSketch(elements[index + step]);
     const table =
       kind === "table" ? captionedTable(elements, index, step) : isGrid && adjacentTable(elements[index + step]);
     if (table) {
@@ -124,6 +124,13 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
 /** Of a picture without a caption. A framed note also lies in a drawing, but reads as sentences. */
 function isLooseLabels({ kind, text }: Paragraph): boolean {
   return kind === "labels" && !/\w\.$/.test(text);
+}
+
+/** Boxes and lines that happen to make a grid head few of its columns, and leave many cells empty. */
+function isSketch(element: Element | undefined): boolean {
+  if (element?.kind !== "table") return false;
+  const filled = (cells: string[]): number => cells.filter(Boolean).length / (cells.length || 1);
+  return filled(element.header) <= 0.5 && filled(element.rows.flatMap(({ cells }) => cells)) < 0.7;
 }
 
 function adjacentTable(element: Element | undefined): Table | undefined {

@@ -1,4 +1,5 @@
 import { parseCaption } from "../conventions.ts";
+import { commonest } from "./geometry.ts";
 import type { Line } from "./lines.ts";
 import { bottomOf, type Item, linesIn, type Page, topOf } from "./pages.ts";
 
@@ -22,6 +23,7 @@ interface Candidate {
  * at which most pages repeat their neighbour. That also catches those that change with each chapter.
  */
 export function removeFurniture(pages: Page[]): void {
+  removeSideStamps(pages);
   for (const edge of ["top", "bottom"] as const) {
     const byPage = pages.map((page) => candidatesAt(page, edge));
     const slots = new Map<string, { used: number; echoed: number }>();
@@ -64,6 +66,16 @@ function runsInto(item: Item, inner: Item | undefined): boolean {
   return (
     item.font === inner.font && item.size === inner.size && Math.abs(item.baseline - inner.baseline) < 1.6 * item.size
   );
+}
+
+/** Some editions print their version up the margin of every page. */
+function removeSideStamps(pages: Page[]): void {
+  const stamps = pages.map((page) => linesIn(page).find((line) => line.turned)?.text);
+  const stamp = commonest(stamps.filter(Boolean), (text) => text);
+  if (!stamp || stamps.filter((text) => text === stamp).length < Math.max(3, pages.length / 2)) return;
+  for (const page of pages) {
+    page.items = page.items.filter((item) => item.kind === "grid" || !item.turned || item.text !== stamp);
+  }
 }
 
 /** From the edge inwards. */

@@ -1,6 +1,7 @@
 import { type Box, contains } from "./geometry.ts";
-import { stripeEdges, valueListRules } from "./implied-rules.ts";
+import { stripeEdges, subheadingRules, valueListRules } from "./implied-rules.ts";
 import { type Line, linesOf } from "./lines.ts";
+import { impliedRulings } from "./open-tables.ts";
 import type { Graphics } from "./page-graphics.ts";
 import type { Word } from "./page-words.ts";
 import { findRulings, type Rule, type Ruling, SNAP } from "./ruling.ts";
@@ -35,22 +36,27 @@ export function splitIntoGrids(
   const grids: Grid[] = [];
   const drawings: Box[] = [];
   let free = words;
+  const take = (ruling: Ruling): boolean => {
+    const isInside = (word: Word): boolean => contains(ruling, ...middle(word));
+    const grid = toGrid(ruling, free.filter(isInside), graphics.shades, page);
+    if (!grid) return false;
+    grids.push(grid);
+    free = free.filter((word) => !isInside(word));
+    return true;
+  };
   // Outermost first, so that a table within a cell becomes that cell's text.
   for (const ruling of findRulings(graphics.rules).sort((a, b) => area(b) - area(a))) {
     if (grids.some((grid) => contains(grid, ...centre(ruling)))) continue;
-    const isInside = (word: Word): boolean => contains(ruling, ...middle(word));
     const columnEdges = edges(ruling.vertical, ruling.left, ruling.right);
     ruling.horizontal.push(...stripeEdges(graphics.shades, columnEdges, ruling));
-    const grid = hasArrows(ruling, graphics.art)
-      ? undefined
-      : toGrid(ruling, free.filter(isInside), graphics.shades, page);
-    if (grid) {
-      grids.push(grid);
-      free = free.filter((word) => !isInside(word));
-    } else {
+    ruling.horizontal.push(...subheadingRules(ruling));
+    if (hasArrows(ruling, graphics.art) || !take(ruling)) {
       drawings.push({ left: ruling.left, top: ruling.top, right: ruling.right, bottom: ruling.bottom });
     }
   }
+  const isLoose = (rule: Box): boolean =>
+    ![...grids, ...drawings].some((box) => contains(padded(box), ...centre(rule)));
+  for (const ruling of impliedRulings(free, graphics.rules.filter(isLoose))) take(ruling);
   return { grids, lines: linesOf(free, page), drawings };
 }
 
@@ -61,6 +67,10 @@ function hasArrows({ horizontal }: Ruling, art: Box[]): boolean {
       [from, to].some((end) => at > box.top && at < box.bottom && end > box.left - SNAP && end < box.right + SNAP),
     );
   return art.filter((box) => area(box) < MAX_ARROWHEAD_AREA && tipsRule(box)).length >= 2;
+}
+
+function padded({ left, top, right, bottom }: Box): Box {
+  return { left: left - SNAP, top: top - SNAP, right: right + SNAP, bottom: bottom + SNAP };
 }
 
 function toGrid(ruling: Ruling, words: Word[], shades: Box[], page: number): Grid | undefined {
@@ -86,8 +96,8 @@ function toGrid(ruling: Ruling, words: Word[], shades: Box[], page: number): Gri
 
   const linesByOwner = new Map([...wordsByOwner].map(([owner, held]) => [owner, linesOf(held, page)]));
   const implied = ys.slice(1).flatMap((_, row) => {
-    const firstCells = [0, 1].slice(0, columns).map((column) => linesByOwner.get(row * columns + column) ?? []);
-    return owners[(row + 1) * columns] === row * columns ? [] : valueListRules(firstCells, ruling);
+    const rowCells = xs.slice(1).map((_, column) => linesByOwner.get(row * columns + column) ?? []);
+    return owners[(row + 1) * columns] === row * columns ? [] : valueListRules(rowCells, ruling);
   });
   const divided = { ...ruling, horizontal: [...ruling.horizontal, ...implied] };
   if (edges(divided.horizontal, ruling.top, ruling.bottom).length > ys.length)

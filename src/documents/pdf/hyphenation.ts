@@ -50,9 +50,12 @@ export class LineJoiner {
 
   /** A narrow cell cuts an identifier anywhere, with no hyphen. */
   private isCutMidWord(line: string, next: string): boolean {
-    if (line.endsWith("_") || (next.startsWith("_") && /\w$/.test(line))) return true;
+    if (line.endsWith("_") || (next === ">" && /<\w+$/.test(line)) || (next.startsWith("_") && /\w$/.test(line)))
+      return true;
     if (line.includes(" ") || !/\w$/.test(line) || !/^\w/.test(next)) return false;
     const [head, tail] = [lastWord(line), firstWord(next)];
+    const isCamelCase = /\p{Ll}\p{Lu}/u.test(line) && line.length > 15;
+    if (isCamelCase && (/^\p{Ll}+\p{Lu}\p{Ll}/u.test(next) || this.vocabulary.has(head + tail))) return true;
     const isFragment = /^\p{Ll}/u.test(next) ? tail.length <= 3 && !SHORT_WORDS.test(tail) : false;
     return head.length > 5 && (isFragment || head.includes("_")) && this.vocabulary.has(head + tail);
   }

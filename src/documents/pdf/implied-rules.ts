@@ -1,9 +1,10 @@
+import { STATUS } from "../conventions.ts";
 import { type Box, contains } from "./geometry.ts";
 import type { Line } from "./lines.ts";
-import type { Rule } from "./ruling.ts";
+import { type Rule, type Ruling, SNAP } from "./ruling.ts";
 
 const EDGE_TOLERANCE = 1.6;
-const VALUE = /^(?:0[xb][\dA-Fa-f]+|\d+(?: \d{3})*)(?: ?[-–] ?\w+)?$/;
+const VALUE = /^(?:0[xb][\dA-Fa-f]+|\d+(?: \d{3})*)(?: ?[-–] ?\w+|\.)?$/;
 
 /** Striped tables part their rows by tint alone. Tint behind some words only is not as wide as a cell. */
 export function stripeEdges(shades: Box[], columnEdges: number[], table: Box): Rule[] {
@@ -18,12 +19,37 @@ export function stripeEdges(shades: Box[], columnEdges: number[], table: Box): R
     });
 }
 
-/** A list of codes is often ruled as one tall row: a value on each line, and its meaning beside it. */
+/** A list of codes or features is often ruled as one tall row: a value or status on each line, its meaning beside it. */
 export function valueListRules(row: Line[][], table: Box): Rule[] {
-  const [values = [], meanings = []] = row;
-  const hasMeaning = (value: Line): boolean => meanings.some((line) => Math.abs(line.baseline - value.baseline) < 2);
-  if (values.length < 3 || !values.every((value) => VALUE.test(value.text) && hasMeaning(value))) return [];
-  return values
-    .slice(1)
-    .map((value) => ({ at: value.baseline - 0.85 * value.size, from: table.left, to: table.right }));
+  const [first = [], second = []] = row;
+  const standsBeside = (lines: Line[], others: Line[]): boolean =>
+    lines.every((line) => others.some((other) => Math.abs(other.baseline - line.baseline) < 2));
+  const isValueList = first.length >= 3 && first.every(({ text }) => VALUE.test(text)) && standsBeside(first, second);
+  const statuses = row.slice(1).filter((lines) => lines.length >= 2 && lines.every(({ text }) => STATUS.test(text)));
+  // Two conditions in one cell may both be meant of one feature.
+  const areSeveral = statuses.length > 1 || statuses.flat().some(({ text }) => !text.startsWith("C"));
+  const names = row
+    .filter((lines) => !statuses.includes(lines))
+    .slice(0, 2)
+    .flat();
+  const isFeatureList =
+    areSeveral && statuses.every((lines) => lines.length === statuses[0]!.length && standsBeside(lines, names));
+  const starts = isValueList ? first : isFeatureList ? statuses[0]! : [];
+  return starts.slice(1).map((line) => ({ at: line.baseline - 0.85 * line.size, from: table.left, to: table.right }));
+}
+
+/** A heading over several columns may have no line under it: only their dividers begin there. */
+export function subheadingRules({ horizontal, vertical, top, right }: Ruling): Rule[] {
+  const headerEnd = Math.min(...horizontal.filter(({ at }) => at > top + 2 * SNAP).map(({ at }) => at));
+  const uprights = vertical
+    .filter(({ from, to }) => from < headerEnd - 2 * SNAP && to > headerEnd)
+    .sort((a, b) => a.at - b.at);
+  const isFull = ({ from }: Rule): boolean => from <= top + 2 * SNAP;
+  return uprights
+    .filter((upright) => !isFull(upright))
+    .flatMap(({ at, from }) => {
+      const before = uprights.findLast((other) => isFull(other) && other.at < at);
+      const after = uprights.find((other) => isFull(other) && other.at > at);
+      return before ? { at: from, from: before.at, to: after?.at ?? right } : [];
+    });
 }

@@ -18,10 +18,21 @@ export interface Line {
   widestGap: number;
   /** A small, wide picture stands just before it, as a heading's drawn number does. */
   afterPicture?: boolean;
+  /** Runs up or down the page. */
+  turned?: boolean;
 }
 
 /** Lines from top to bottom. Turned words keep their content order. */
 export function linesOf(words: Word[], page: number): Line[] {
+  const lines = wordRows(words).map((row) => toLine(row, page));
+  const turned = words.filter((word) => word.turned && word.text);
+  if (turned.length === 0) return lines;
+  const turnedLine = { ...toLine(turned, page), text: turned.map((word) => word.text).join(" "), turned: true };
+  return [...lines, turnedLine].sort((a, b) => a.baseline - b.baseline);
+}
+
+/** The upright words, line by line. */
+export function wordRows(words: Word[]): Word[][] {
   const upright = words.filter((word) => !word.turned && word.text).sort((a, b) => a.baseline - b.baseline);
   const rows: Word[][] = [];
   let anchor: Word | undefined;
@@ -36,11 +47,7 @@ export function linesOf(words: Word[], page: number): Line[] {
       anchor = word;
     }
   }
-  const lines = rows.map((row) => toLine(inReadingOrder(row), page));
-  const turned = words.filter((word) => word.turned && word.text);
-  if (turned.length === 0) return lines;
-  const turnedLine = { ...toLine(turned, page), text: turned.map((word) => word.text).join(" ") };
-  return [...lines, turnedLine].sort((a, b) => a.baseline - b.baseline);
+  return rows.map(inReadingOrder);
 }
 
 /** Some producers fake bold type by drawing a word twice. */

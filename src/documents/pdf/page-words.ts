@@ -109,11 +109,17 @@ export class WordReader {
       }
       const raised: boolean = rise > 0.15 * word.size && glyph.size < 0.9 * word.size;
       if (raised && !wasRaised && isExponent(word.text, glyph.text)) word.text += "^";
+      if (rise < -0.05 * word.size && glyph.size < 0.9 * word.size && this.isRadix(word.text, index)) word.text += "_";
       if (glyph.size > 1.1 * word.size) Object.assign(word, { size: glyph.size, baseline: glyph.baseline });
       word.text += glyph.text;
       word.right = Math.max(word.right, glyph.right);
       wasRaised = raised;
     }
+  }
+
+  /** A lowered 16 marks hex, and 7₁₆ must not read 716. */
+  private isRadix(before: string, index: number): boolean {
+    return /[\dA-F]$/.test(before) && String.fromCharCode(...this.codes.slice(index, index + 2)) === "16";
   }
 
   private measure(start: number, last: number, { font, size, direction }: Style): Word {

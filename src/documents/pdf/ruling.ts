@@ -19,10 +19,7 @@ export const SNAP = 3;
 const MAX_RULES = 1500;
 
 export function findRulings(boxes: Box[]): Ruling[] {
-  const isWide = (box: Box): boolean => box.right - box.left > box.bottom - box.top;
-  const horizontal = mergeRules(
-    boxes.filter(isWide).map((box) => ({ at: (box.top + box.bottom) / 2, from: box.left, to: box.right })),
-  );
+  const horizontal = horizontalRules(boxes);
   const vertical = mergeRules(
     boxes
       .filter((box) => !isWide(box))
@@ -45,6 +42,17 @@ export function findRulings(boxes: Box[]): Ruling[] {
     if (found.horizontal.length > 0) rulings.push({ ...found, ...extent(found.horizontal, found.vertical) });
   }
   return rulings;
+}
+
+/** From top to bottom. */
+export function horizontalRules(boxes: Box[]): Rule[] {
+  return mergeRules(
+    boxes.filter(isWide).map((box) => ({ at: (box.top + box.bottom) / 2, from: box.left, to: box.right })),
+  );
+}
+
+function isWide(box: Box): boolean {
+  return box.right - box.left > box.bottom - box.top;
 }
 
 function takeCrossing(free: Set<Rule>, rule: Rule): Rule[] {

@@ -100,8 +100,10 @@ function headerRowCount({ slots }: Grid): number {
     return filled.length > 0 && filled.every((cell) => cell.stressed);
   };
   if (!isStressed(slots[0]!)) return 0;
+  // Plain subheadings belong to it too if the first heading stands beside them.
+  const goesOn = (row: Cell[]): boolean => isStressed(row) || row[0] === slots[0]![0];
   let count = 1;
-  for (; count < Math.min(MAX_HEADER_ROWS, slots.length - 1) && isStressed(slots[count]!); count++) {
+  for (; count < Math.min(MAX_HEADER_ROWS, slots.length - 1) && goesOn(slots[count]!); count++) {
     const [above, row] = [slots[count - 1]!, slots[count]!];
     if (!row.some((cell, column) => column > 0 && cell !== row[column - 1] && above[column] === above[column - 1]))
       break;

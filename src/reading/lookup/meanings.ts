@@ -128,8 +128,19 @@ function quote(spec: Spec, section: number, index: number, reading: Reading, max
     if (size <= maxChars) chosen.push(next);
   }
   const isWhole = index + chosen.length === end;
-  const { text, ...pages } = excerptOf(pieces, end > index + 1 ? chosen : withContext(pieces, chosen), false)!;
+  const shown = [...tableLead(pieces, index), ...(end > index + 1 ? chosen : withContext(pieces, chosen))];
+  const { text, ...pages } = excerptOf(pieces, new Set(shown), false)!;
   return { citation: spec.cite(section, pages), text: isWhole ? text : `${text}\n[…]` };
+}
+
+/** Without a caption, only the line above a table says what its values are of: "Status: Size: 1 octet". */
+function tableLead(pieces: Piece[], row: number): number[] {
+  const { table } = pieces[row]!;
+  if (!table || table.caption) return [];
+  const above = pieces.findIndex((piece) => piece.table === table) - 1;
+  return pieces[above]?.kind === "paragraph" && /:$|\bSize\b.{0,40}$|^[^.:]{1,80}$/.test(pieces[above].text)
+    ? [above]
+    : [];
 }
 
 /** A table is quoted whole, and a command or term that heads its description up to the next one. */
