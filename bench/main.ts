@@ -5,6 +5,8 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
   scale: () => import("./scale.ts"),
   team: () => import("./team.ts"),
+  sections: async () => ({ run: (await import("./reading.ts")).printAccuracy }),
+  reading: async () => ({ run: (await import("./reading.ts")).printTimes }),
   mqtt: () => import("./mqtt.ts"),
 };
 

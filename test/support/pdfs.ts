@@ -29,7 +29,7 @@ export function sentencePdf(title, sentence, version = "1.0") {
 }
 
 /** A PDF written by hand, for what no typesetter makes. `objects` are numbered from 4; `pages` are content streams. */
-export function rawPdf(pages, { objects = [], resources = "", pageExtra = "" } = {}) {
+export function rawPdf(pages, { objects = [], fonts = "", resources = "", pageExtra = "" } = {}) {
   const firstPage = 4 + objects.length;
   const all = [
     "<< /Type /Catalog /Pages 2 0 R >>",
@@ -38,7 +38,7 @@ export function rawPdf(pages, { objects = [], resources = "", pageExtra = "" } =
     ...objects,
     ...pages.flatMap((content, index) => [
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] ${pageExtra} /Contents ${firstPage + 2 * index + 1} 0 R
-        /Resources << /Font << /F 3 0 R >> ${resources} >> >>`,
+        /Resources << /Font << /F 3 0 R ${fonts} >> ${resources} >> >>`,
       stream("", content),
     ]),
   ];
