@@ -16,7 +16,7 @@ export const TABLE_NOTE =
 
 /** A cell that says whether a feature is required: M, O, X or C.1, perhaps with the mark of a note. */
 export const STATUS =
-  /^(?:(M|Mandatory)|(O|Optional)|(X|E|Excluded)|(?:C|O(?=\.))(?:\.? ?\d+[a-z]?)?(?:[,/] ?C\.? ?\d+)*)(?:\^?\d|\*+| \(Note \d\))?$/;
+  /^(?:(M|Mandatory)|(O|Optional)|(X|E|Excluded)|(?:C|O(?=\.))(?:\.? ?\d+[a-z]?)?(?:[,/] ?C\.? ?\d+)*)(?:\^?\d|\*+|[ ^]\([Nn]ote \d\))?$/;
 
 export const TEST_CASE_ID = /\b[A-Z][A-Z\d]*(?:\/[A-Za-z\d_-]+)*\/B[VI]-\d+-[A-Z]\b/;
 

@@ -17,18 +17,21 @@ const NUMBER = String.raw`(?:[A-Z][.-]?)?\d{1,3}(?:[.\-‑–‐]\d{1,3})*(?:[a-
 const LABEL = String.raw`\[(?:\d{1,3}|[A-Z][A-Za-z]*[A-Z\d][A-Z\d]*)\]`;
 const NAME = String.raw`(?!Tables?\b|Figures?\b|Sections?\b|Appendix\b|Part\b)(?:3GPP|[A-Z][\w/-]*)(?: (?:[A-Z][\w/-]*|\d+(?:\.\d+)*)){0,7}`;
 const REFERENCE = new RegExp(
-  String.raw`(?:\[?Vol(?:ume|\.)? ?(?<volume>\d+)\]?,? )?(?:\bPart (?<part>[A-Z])\b(?:,? (?=[Ss]ection|Table|Figure|§))?)?` +
-    String.raw`(?:(?<word>\b(?:[Ss]ections?|(?:[Ss]ub)?[Cc]lauses?|[Cc]hapters?|[Tt]ables?|[Ff]igures?)|§) ?` +
+  String.raw`(?:\[?Vol(?:ume|\.)? ?(?<volume>\d+)\]?,? )?(?:\bPart (?<part>[A-Z])\b(?:,? (?=[Ss]ection|Table|Figure|Appendix|§))?)?` +
+    String.raw`(?:(?<word>\b(?:[Ss]ections?|(?:[Ss]ub-?)?[Cc]lauses?|[Cc]hapters?|[Tt]ables?|[Ff]igures?)|§) ?` +
     String.raw`(?<numbers>${NUMBER}(?:(?:,|,? and|,? or| to) (?=\w+[.\-‑]\d)${NUMBER})*)` +
     String.raw`|\b(?:Appendix|Annex) (?<appendix>[A-Z](?:\.\d+)*)\b|(?<=Part [A-Z]))|(?<label>${LABEL})`,
   "y",
 );
 /** Trying the whole pattern only here makes indexing several times faster. */
-const START = /\[|§|\b(?:Vol|Part |[Ss]ection|(?:[Ss]ub)?[Cc]lause|[Cc]hapter|[Tt]able|[Ff]igure|Appendix|Annex)/g;
+const START = /\[|§|\b(?:Vol|Part |[Ss]ection|(?:[Ss]ub-?)?[Cc]lause|[Cc]hapter|[Tt]able|[Ff]igure|Appendix|Annex)/g;
+/** What may stand between a number and its source: more places, its title, an aside, or its Volume. */
+const FILLER = String.raw`(?:,? (?:and|or) (?:(?:Section|Table|Figure|Appendix) )?[A-Z\d][\d.]*\b)*(?:, [^,;\[]{1,50},| [“(][^;\[]{1,50}[”)],?| Vol\S* \d, Part [A-Z])?`;
 const SOURCE_AFTER = new RegExp(
-  String.raw`^(?:\)?,? ?(?:(?:in|of|from) )?|(?:,? [A-Z“"(]|,? (?:and|or) (?=Sec|Tab|Fig))[^;\[]{0,60}?,? (?:in|of) )(?<label>${LABEL})` +
-    String.raw`|^\)?,? (?:in|of|from) (?:the )?(?<name>${NAME})(?: [a-z]+)?(?: ?(?<nameLabel>${LABEL}))?`,
+  String.raw`^\)?,? ?(?<near>${LABEL})|^\)?${FILLER},? (?:in|of|from) (?:the )?(?:(?<name>${NAME})(?: [a-z]+)? ?)?(?<label>${LABEL})?`,
 );
+/** It may or may not be that of the section, which is then better left unresolved. */
+const SOURCE_FURTHER_ON = new RegExp(String.raw`^(?:(?!\. )[^;|])*?\b(?:in|of) (?:${NAME} ?)?${LABEL}`);
 const SOURCE_BEFORE = new RegExp(
   String.raw`(?:(?<label>${LABEL})|(?<name>\b(?:(?:[A-Z][\w/-]* ){1,6}(?:Specification|Profile|Service|Supplement|Protocol)|RFC ?\d+|\d\d\.\d{2,3})))\)?[,:]? \(?(?:see )?$`,
 );
@@ -57,6 +60,8 @@ export function referencesIn(text: string): Reference[] {
     }
     const source = sourceAround(text, start.index, REFERENCE.lastIndex);
     const kind = /^t/i.test(word) ? "table" : /^f/i.test(word) ? "figure" : word || appendix ? "section" : "part";
+    const rest = text.slice(REFERENCE.lastIndex, REFERENCE.lastIndex + LOOKS_AROUND);
+    if (kind === "section" && !source && !volume && SOURCE_FURTHER_ON.test(rest)) continue;
     const listed = numbers?.match(new RegExp(NUMBER, "g")) ?? [appendix ?? ""];
     for (const number of listed) {
       const own =
@@ -81,8 +86,9 @@ export function partReferredTo({ volume, part }: Reference, from: string): strin
 function sourceAround(text: string, start: number, end: number): string | undefined {
   const after = SOURCE_AFTER.exec(text.slice(end, end + LOOKS_AROUND));
   // What stands past a full stop belongs to the next sentence.
-  const { label, nameLabel, name } = (/\. /.test(after?.[0] ?? "") ? undefined : after?.groups) ?? {};
-  if (label ?? nameLabel ?? name) return label ?? nameLabel ?? name;
+  const { near, label, name } = (/(?<!Vol)\. /.test(after?.[0] ?? "") ? undefined : after?.groups) ?? {};
+  const following = near ?? label ?? name;
+  if (following) return following;
   const before = SOURCE_BEFORE.exec(text.slice(Math.max(0, start - LOOKS_AROUND), start))?.groups;
   return before?.label ?? before?.name?.replace(/^(?:See|Refer|In|The) /, "");
 }

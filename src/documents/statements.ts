@@ -47,6 +47,7 @@ const CLOSING_CONDITION =
   /\b(?:(?:only |even )?(?:if|when)|whenever|unless|except|provided that|as long as)\b.*?(?=\.?$)/;
 const CONTINUES =
   /^(?:Otherwise|Else|Instead|Then|If so|If not|In (?:this|that|such a|either|both|these|which) cases?|It|They)\b/;
+const DEFINES_KEYWORD = /^The (?:use of the )?word \w+ is /;
 const STATUS_NOTE = /^(?:[CO]\.? ?\d+[a-z]?\b(?:, ?C\.? ?\d+)*|[MOXC]\d?\**(?=:))/;
 const REFERENCE_COLUMN = /^(?:ref(?:erences?)?|sections?)\b/i;
 
@@ -54,7 +55,7 @@ export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] 
   const statements: Statement[] = [];
   /** The last sentence before the list, then that of the last item at each depth. */
   const above: Statement[] = [];
-  for (const piece of pieces) {
+  for (const piece of mended(pieces)) {
     const { kind, table, page, lastPage } = piece;
     if (kind === "figure" || kind === "code") continue;
     const text = piece.text.trim();
@@ -70,11 +71,38 @@ export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] 
       binding.items.push(text);
       for (const statement of located) statement.inherited = binding.levels;
     }
-    statements.push(...located);
+    for (const statement of located) if (!passLabelBack(statement, statements, style)) statements.push(statement);
     above.length = Math.min(above.length, depth);
     if (!table && located.length > 0) above[depth] = located.at(-1)!;
   }
   return statements;
+}
+
+/** A forced line break makes two paragraphs of one sentence. */
+function mended(pieces: Piece[]): Piece[] {
+  const whole: Piece[] = [];
+  for (const piece of pieces) {
+    const last = whole.at(-1);
+    const goesOn = last?.kind === "paragraph" && piece.kind === "paragraph" && /^\p{Ll}+ /u.test(piece.text);
+    if (goesOn && / \p{Ll}+,?$/u.test(last.text.slice(-30))) {
+      whole[whole.length - 1] = { ...last, text: `${last.text} ${piece.text}`, lastPage: piece.lastPage ?? piece.page };
+    } else whole.push(piece);
+  }
+  return whole;
+}
+
+/** A label may stand alone after its list, or after the example that ends its rule. */
+function passLabelBack(statement: Statement, earlier: Statement[], style: KeywordStyle): boolean {
+  const { label, text } = statement;
+  if (!label || keywordsIn(text, style).length > 0) return false;
+  const rest = withoutLabels(text);
+  const last = earlier.at(-1);
+  if (!last || last.label || / \w+ /.test(rest)) return false;
+  const start = last.leadIn ? earlier.findLastIndex(({ leadIn }) => !leadIn) : earlier.length - 1;
+  const rules = earlier.slice(Math.max(0, start)).filter(({ levels, label: own }) => levels.length > 0 && !own);
+  for (const rule of rules) rule.label = label;
+  if (rules.length > 0 && /\w/.test(rest)) last.items = [text];
+  return rules.length > 0;
 }
 
 export function withoutLabels(text: string): string {
@@ -95,7 +123,7 @@ type Unlocated = Omit<Statement, keyof Located>;
 function sentenceStatements(text: string, style: KeywordStyle): Unlocated[] {
   const sentences = sentencesIn(text);
   return sentences.map((sentence, index) => {
-    const keywords = keywordsIn(sentence, style);
+    const keywords = DEFINES_KEYWORD.test(sentence) ? [] : keywordsIn(sentence, style);
     const label = /\b(?:[Ss]ee|[Rr]efer to|in) \[/.test(sentence) ? undefined : labelsIn(sentence).at(-1)?.id;
     if (keywords.length === 0 && !label) return { text: sentence, levels: [] };
     const before = CONTINUES.test(sentence) ? sentences[index - 1] : undefined;
@@ -162,9 +190,8 @@ const statusColumns = new WeakMap<Table, boolean[]>();
 function isStatusColumn(table: Table, column: number): boolean {
   if (!statusColumns.has(table)) {
     const cellsOf = (at: number): string[] => table.rows.map(({ cells }) => cells[at] ?? "").filter(Boolean);
-    const hasOthers = table.rows.some(({ cells }) =>
-      cells.some((cell) => cell !== "X" && cell !== "E" && STATUS.test(cell)),
-    );
+    const isSure = (cell: string): boolean => STATUS.test(cell) && (/^[MO]|^C\./.test(cell) || table.notes.length > 0);
+    const hasOthers = table.rows.some(({ cells }) => cells.some((cell) => cell !== "X" && isSure(cell)));
     const isMostly = (cells: string[]): boolean => 3 * cells.filter((cell) => STATUS.test(cell)).length >= cells.length;
     statusColumns.set(
       table,

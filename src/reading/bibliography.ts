@@ -32,7 +32,6 @@ export function specsCited(specs: Spec[], entry: string): Spec[] {
   // Older entries name the whole series first: "Specification of the Bluetooth System, Profiles, … Transport Protocol".
   const exact = named.find(({ title }) => !title.endsWith("System")) ?? named[0];
   const cited = exact ? [exact] : titles;
-  return specs.filter(({ family, identity }) =>
-    cited.some((name) => family === familyKey(name) || (name.title !== "" && identity.shortName === name.title)),
-  );
+  const names = new Set(cited.filter(({ title }) => title).flatMap((name) => [familyKey(name), name.title]));
+  return specs.filter(({ family, identity }) => names.has(family) || names.has(identity.shortName));
 }

@@ -30,10 +30,10 @@ describeWith([needs.shared], "reading the corpus", () => {
 
   test.each([
     ["3.1.1", 141],
-    ["5.0", 252],
+    ["5.0", 251],
   ])("each label of MQTT %s is a requirement's id", async (version, labels) => {
     const text = await allPages(call, "list_spec_requirements", { spec: `mqtt@${version}` });
-    expect(new Set(text.match(/^- MQTT-[\d.]+-\d{1,2} /gm)).size).toBeGreaterThanOrEqual(labels);
+    expect(new Set(text.match(/^- MQTT-[\d.]+-\d{1,2} /gm)).size).toBe(labels);
   });
 
   test("a renumbered section of HFP is matched, and a new one is new", async () => {

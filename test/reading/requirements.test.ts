@@ -59,6 +59,22 @@ test("in a document that binds with capitals, small letters do not, and a label 
   expect(found.map(({ id }) => id)).toEqual(["MQTT-9.1.1-2", expect.stringMatching(/^KP-2-[\da-f]{6}$/)]);
 });
 
+test("a label after a list is that of its items, and a sentence survives a forced line break", () => {
+  const found = requirements(
+    "The kettle",
+    "• MUST boil.",
+    "• MUST stop.",
+    "[MQTT-9.1.1-3].",
+    "It MUST never",
+    "leak at all.",
+  );
+  expect(found.map(({ label, text }) => [label, text])).toEqual([
+    ["MQTT-9.1.1-3", "• MUST boil."],
+    ["MQTT-9.1.1-3", "• MUST stop."],
+    [undefined, "It MUST never leak at all."],
+  ]);
+});
+
 test("ids differ between twins, and stay when the text around them changes", () => {
   const ids = requirements("It shall stop.", "It shall stop.").map(({ id }) => id);
   expect(new Set(ids).size).toBe(2);

@@ -20,9 +20,18 @@ export interface ChosenSpec {
   notes: string[];
 }
 
+/** Calls come in runs on one document, and matching a name looks at the whole library. */
+let lastChosen: (ChosenSpec & { name: string }) | undefined;
+
 /** Of several versions, the pinned or else the newest. */
 export async function chooseSpec(context: Context, name: string): Promise<ChosenSpec> {
   const shelf = await shelfFor(context, [name]);
+  if (lastChosen?.shelf !== shelf || lastChosen.name !== name)
+    lastChosen = { name, ...chooseFrom(shelf, name, context) };
+  return lastChosen;
+}
+
+function chooseFrom(shelf: Shelf, name: string, context: Context): ChosenSpec {
   const named = specsNamed(shelf.specs, name);
   if (shelf.specs.length === 0) throw emptyLibrary(context.library, shelf);
   if (named.length === 0) throw nothingNamed(shelf, name);

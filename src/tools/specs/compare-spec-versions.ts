@@ -147,5 +147,15 @@ function shown(spec: Spec, side?: Side): ShownSide | undefined {
 function describeChange({ kind, before, after }: ShownChange): string {
   const levels = [before, after].map((side) => side?.levels.join(", ") || "no level");
   const line = (side?: ShownSide): string | undefined => side && `${formatCitation(side.citation)}: ${side.text}`;
-  return `- ${joined([kind === "level changed" && levels.join(" → "), line(before), line(after)], "\n  ")}`;
+  return `- ${joined([kind === "level changed" && levels.join(" → "), line(before), line(after), before && after && difference(before.text, after.text)], "\n  ")}`;
+}
+
+/** Points out a small change in a long text. */
+function difference(before: string, after: string): string {
+  const [a, b] = [before.split(" "), after.split(" ")];
+  const same = (x: string[], y: string[]): number => [...x, undefined].findIndex((word, at) => !word || word !== y[at]);
+  const start = same(a, b);
+  const end = same(a.slice(start).reverse(), b.slice(start).reverse());
+  const [gone, come] = [a, b].map((words) => words.slice(start, words.length - end).join(" "));
+  return start + end > 15 && gone!.length + come!.length < 120 ? `Differs in: “${gone}” → “${come}”` : "";
 }
