@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ERAS, startRadio } from "../support/radio/client.ts";
 import { DEVICE_ADDRESS, inGuest, labEnvironment } from "../support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice, US_AT_DEVICE } from "../support/radio/lab-device.ts";
 import { until, uuid } from "../support/radio/service.ts";
 
+/** For one side's answer to reach its controller before the other's: see `LabDevice.hesitates`. */
+const ANSWER_MS = 1500;
 const env = await labEnvironment();
 const target = { adapter: "hci0", address: DEVICE_ADDRESS };
 const isPaired = () => device.get(DEVICE_PATH, "Device1", "Paired").catch(() => false);
@@ -51,7 +54,8 @@ describe.each(["le", "classic"])("over %s", (transport) => {
   test("the device rejects", async () => {
     await meet(transport, "DisplayYesNo");
     device.rejects = true;
-    expect(await fails("pair", { ...target, pairing_mode: "auto" })).toMatch(/Authentication.*Vol 3, Part H, §3\.5\.5/);
+    const pairing = bt("pair", target).then(() => sleep(ANSWER_MS).then(() => bt("pair_confirm", target)));
+    await expect(pairing).rejects.toThrow(/Authentication.*Vol 3, Part H, §3\.5\.5/);
     expect(await isPaired()).toBe(false);
   });
 });
@@ -131,9 +135,12 @@ describe("pairing that the device begins", () => {
 
   test("can be rejected, and the former default agent answers once the window has closed", async () => {
     await approach();
+    device.hesitates = true;
     const refused = device.call(US_AT_DEVICE, "Device1.Pair").catch((error) => error.dbusName);
     await nextPrompt();
     await bt("pair_confirm", { ...target, accept: false });
+    await sleep(ANSWER_MS);
+    device.hesitates = false;
     expect(await refused).toContain("Authentication");
 
     await approach();

@@ -14,6 +14,8 @@ export class LabDevice extends Service {
   /** What someone types on the device's keypad. */
   typed: number | undefined;
   rejects = false;
+  /** Holds back its answer. The emulator tells only the side that answers last how a BR/EDR pairing ended. */
+  hesitates = false;
   readonly written: { path: string; hex: string; type: string }[] = [];
   readonly notifying = new Set<string>();
 
@@ -40,7 +42,7 @@ export class LabDevice extends Service {
 
   /** Both radios forget each other, and the device shows itself on one transport. */
   async reset(transport: "le" | "classic", capability = "NoInputNoOutput"): Promise<void> {
-    Object.assign(this, { shown: undefined, typed: undefined, rejects: false });
+    Object.assign(this, { shown: undefined, typed: undefined, rejects: false, hesitates: false });
     await this.call(RADIO, "LEAdvertisingManager1.UnregisterAdvertisement", "o", "/ad").catch(() => {});
     await until(async () => {
       const known = Object.entries(await this.tree()).filter(([, object]) => object["org.bluez.Device1"]);
@@ -87,8 +89,13 @@ export class LabDevice extends Service {
     const show = (_device: string, passkey: number): void => {
       this.shown = passkey;
     };
+    const compare = async (device: string, passkey: number): Promise<void> => {
+      show(device, passkey);
+      await until(() => !this.hesitates);
+      consent();
+    };
     this.serve("/agent", "Agent1", {
-      RequestConfirmation: ["ou", "", (device, passkey) => [show(device, passkey), consent()].at(-1)],
+      RequestConfirmation: ["ou", "", compare],
       RequestPasskey: ["o", "u", () => until(() => this.typed !== undefined).then(() => this.typed)],
       DisplayPasskey: ["ouq", "", show],
       RequestPinCode: ["o", "s", () => "4321"],
