@@ -65,10 +65,11 @@ export class Discovery {
   }
 }
 
-/** BlueZ does not say over which transport it met a device, but only BR/EDR gives a class. */
+/** BlueZ does not say over which transport it met a device, so only one that has shown just the other is left out. */
 function fits(state: DeviceProperties, mode: ScanMode): boolean {
-  if (mode === "both") return true;
-  if (mode === "classic") return state.Class !== undefined;
-  const hasGatt = state.UUIDs?.some((uuid) => uuid.startsWith("000018"));
-  return state.Class === undefined || Boolean(state.AdvertisingFlags || state.Appearance || hasGatt);
+  const { AddressType, AdvertisingFlags, Appearance, ServiceData, UUIDs = [] } = state;
+  const hasGatt = UUIDs.some((uuid) => uuid.startsWith("000018"));
+  const showsLe = AddressType === "random" || Boolean(AdvertisingFlags || Appearance || ServiceData || hasGatt);
+  const showsClassic = state.Class !== undefined;
+  return mode === "both" || showsLe === showsClassic || showsLe === (mode === "ble");
 }

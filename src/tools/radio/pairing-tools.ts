@@ -113,7 +113,7 @@ export const PAIRING_TOOLS = [
         if (ours) await ours.cancel();
         else prompt!.reject();
         // A passkey that we only show has no answer to refuse, so the link is what ends the pairing.
-        if (!ours && prompt!.type !== "service") await disconnect(bluez, device, context.signal);
+        if (!ours && prompt!.type.startsWith("display")) await disconnect(bluez, device, context.signal);
         if (!args.accept) return rejected(device);
         throw new SpecwireError("bad_input", "The two numbers differ, so the pairing was rejected.", "Pair again.");
       }
