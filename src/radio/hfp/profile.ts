@@ -1,0 +1,113 @@
+import type { Message } from "dbus-native";
+import { SpecwireError } from "../../model/errors.ts";
+import { fullUuid } from "../../protocols/bluetooth/assigned-numbers/uuid.ts";
+import { BLUEZ } from "../bluez/bluetooth.ts";
+import { deviceAt } from "../bluez/devices.ts";
+import { dbusError } from "../dbus/bus.ts";
+import type { Daemon } from "../dbus/daemon.ts";
+import { explainConnect } from "../dbus/errors.ts";
+import { type Link, options } from "../dbus/link.ts";
+import { Turns } from "../turns.ts";
+import { busAddress } from "../user-session.ts";
+import type { DescriptorStream } from "./descriptors.ts";
+import { Headset } from "./headset.ts";
+
+const PROFILE_PATH = "/org/specwire/hfp";
+const AUDIO_GATEWAY = fullUuid(0x111f);
+/** The SDP record's feature bit for wide band speech, which mSBC needs. */
+const WIDE_BAND = 0x20;
+const REMEMBERED = 16;
+
+/** Our Audio Gateway, registered with BlueZ on every adapter. */
+export class GatewayProfile {
+  /** By device path. One that has left stays, since its log says why. */
+  private readonly byPath = new Map<string, Headset>();
+  private link: Link | undefined;
+  private readonly turns = new Turns();
+
+  get isRegistered(): boolean {
+    return this.link?.closed.aborted === false;
+  }
+
+  get headsets(): Headset[] {
+    return [...this.byPath.values()];
+  }
+
+  headset(address: string): Headset {
+    const headset = this.headsets.find((one) => one.address === address && one.isConnected);
+    if (headset) return headset;
+    const remedy = this.isRegistered
+      ? "Pair it and call bt_connect, or connect from the headset."
+      : "Call bt_hfp_ag_enable first.";
+    throw new SpecwireError("not_found", `No headset ${address} is connected to the gateway.`, remedy);
+  }
+
+  enable(bluez: Daemon): Promise<void> {
+    return this.turns.take("", async () => {
+      if (this.isRegistered) return;
+      const { stream, toSocket } = await openDescriptorStream();
+      const link = await bluez.aside(stream);
+      link.serve(PROFILE_PATH, "Profile1", {
+        NewConnection: [
+          "",
+          (path: string, index: number, _options: unknown, { fds }: Message) =>
+            this.admit(bluez, path, toSocket(fds![index]!)),
+        ],
+        RequestDisconnection: ["", (path: string) => this.byPath.get(path)?.close()],
+        Release: ["", () => link.close()],
+      });
+      link.closed.addEventListener("abort", () => {
+        for (const headset of this.headsets) headset.close();
+      });
+      // With no agent to authorize it, every headset would be refused; `admit` asks for a pairing instead.
+      const settings = options({
+        Name: ["s", "specwire"],
+        Version: ["q", 0x0109],
+        Features: ["q", WIDE_BAND],
+        RequireAuthorization: ["b", false],
+      });
+      await link
+        .call("/org/bluez", "ProfileManager1.RegisterProfile", ["osa{sv}", PROFILE_PATH, AUDIO_GATEWAY, settings])
+        .catch((error) => {
+          link.close();
+          throw error;
+        });
+      this.link = link;
+    });
+  }
+
+  /** Also ends every headset's link. */
+  close(): Promise<void> {
+    return this.turns.take("", async () => {
+      await this.link?.call("/org/bluez", "ProfileManager1.UnregisterProfile", ["o", PROFILE_PATH]).catch(() => {});
+      this.link?.close();
+      this.byPath.clear();
+    });
+  }
+
+  private admit(bluez: Daemon, path: string, socket: ReturnType<DescriptorStream["toSocket"]>): void {
+    const state = deviceAt(bluez, path)?.state;
+    if (!state?.Paired) {
+      socket.destroy();
+      throw dbusError("org.bluez.Error.Rejected");
+    }
+    this.byPath.get(path)?.close();
+    for (const [old, { isConnected }] of this.byPath)
+      if (!isConnected && this.byPath.size >= REMEMBERED) this.byPath.delete(old);
+    this.byPath.set(path, new Headset(state.Address, socket));
+  }
+}
+
+async function openDescriptorStream(): Promise<DescriptorStream> {
+  const path = /unix:(?:[^;]*,)?path=([^,;]+)/.exec(busAddress("system"))?.[1];
+  if (!path)
+    throw new SpecwireError(
+      "unavailable",
+      "The gateway needs the system bus on a socket file.",
+      "Set DBUS_SYSTEM_BUS_ADDRESS to unix:path=FILE.",
+    );
+  const { connectWithDescriptors } = await import("./descriptors.ts");
+  return connectWithDescriptors(path).catch((error) => {
+    throw error instanceof SpecwireError ? error : explainConnect(error, BLUEZ);
+  });
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { messageOf, SpecwireError } from "../../model/errors.ts";
+import { fileExists } from "../../system/allowed-paths.ts";
+import type { Body } from "../dbus/bus.ts";
+import type { Daemon } from "../dbus/daemon.ts";
+import type { Transfer, Transfers, Watching } from "./transfers.ts";
+
+export type Target = "opp" | "ftp" | "pbap" | "map";
+
+export interface Destination {
+  /** Already checked against the file rules. */
+  path: string;
+  overwrite: boolean;
+}
+
+/** A device may ask its user before it answers. */
+export const DEVICE_MS = 60_000;
+
+export function sessionId(target: Target, address: string): string {
+  return `${target}_${address.replaceAll(":", "")}`;
+}
+
+/** An OBEX connection to one service of a device. */
+export class Session {
+  readonly created = new Date();
+  /** Opened by the user, and not just for one call. */
+  isKept = false;
+  /** Where relative FTP paths start. */
+  folder = "/";
+
+  constructor(
+    readonly obexd: Daemon,
+    readonly transfers: Transfers,
+    readonly path: string,
+    readonly address: string,
+    readonly target: Target,
+  ) {}
+
+  get id(): string {
+    return sessionId(this.target, this.address);
+  }
+
+  get state(): { Source?: string; Root?: string } | undefined {
+    return this.obexd.gone.aborted ? undefined : this.obexd.get("Session1", this.path);
+  }
+
+  call<T = void>(method: string, body: Body, signal: AbortSignal): Promise<T> {
+    return this.obexd.link.call(this.path, method, body, { timeoutMs: DEVICE_MS, signal });
+  }
+
+  /** Not cancellable, or a transfer would run that nobody knows of. */
+  async begin(method: string, body: Body, path = this.path): Promise<Transfer> {
+    return this.transfers.adopt(await this.obexd.link.call(path, method, body));
+  }
+
+  async send(method: string, body: Body, watching: Watching): Promise<Transfer> {
+    const transfer = await this.begin(method, body);
+    await this.transfers.finish(transfer, watching);
+    return transfer;
+  }
+
+  /**
+   * obexd writes to a file beside the destination, which gets its name only once it is whole.
+   * @returns its size
+   */
+  async receive(
+    { path, overwrite }: Destination,
+    begin: (file: string) => Promise<Transfer>,
+    watching: Watching,
+  ): Promise<number> {
+    const partial = join(dirname(path), `.specwire-${randomUUID()}.partial`);
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await (await open(partial, "wx", 0o600)).close();
+      const transfer = await begin(partial);
+      await this.transfers.finish(transfer, watching);
+      const { size } = await stat(partial);
+      if (size < (transfer.size ?? 0))
+        throw new SpecwireError("unavailable", `The device sent ${size} of ${transfer.size} bytes.`, "Try again.");
+      // Takes the name, in case another file got it during the transfer.
+      if (!overwrite) await (await open(path, "wx")).close();
+      await rename(partial, path);
+      return size;
+    } catch (cause) {
+      const { code, syscall } = cause as NodeJS.ErrnoException;
+      if (code === "EEXIST" && syscall === "open") throw fileExists(path);
+      if (!syscall) throw cause;
+      throw new SpecwireError("unavailable", `Cannot write ${path}: ${messageOf(cause)}.`, "Choose another folder.", {
+        cause,
+      });
+    } finally {
+      await rm(partial, { force: true }).catch(() => {});
+    }
+  }
+
+  async close(): Promise<void> {
+    if (!this.state) return;
+    await this.obexd.link
+      .call("/org/bluez/obex", "Client1.RemoveSession", ["o", this.path], { timeoutMs: 5000 })
+      .catch(() => {});
+  }
+}

@@ -1,0 +1,195 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
+import { SpecwireError } from "../../model/errors.ts";
+import {
+  type AudioCard,
+  type AudioObject,
+  type AudioPort,
+  AudioServer,
+  addressOf,
+  chooseProfile,
+  codecOf,
+  volumeOf,
+} from "../../radio/audio.ts";
+import { connectAudio, disconnectAudio, hasAudioOutput } from "../../radio/bluez/audio-profiles.ts";
+import { type DeviceName, findDevice } from "../../radio/bluez/devices.ts";
+import { parseAddress } from "../../radio/bluez/names.ts";
+import type { Context, Toolset } from "../tool.ts";
+import { adapter, address, bluezOf, DEVICE_TEXT, radioTool } from "./declare.ts";
+
+const SINK_MS = 10_000;
+
+function objectView(object: AudioObject) {
+  const bluetooth = addressOf(object);
+  const properties = Object.entries(object.properties).filter(([name]) => bluetooth && /blue(?:z|tooth)/.test(name));
+  const { name, index } = object;
+  return {
+    name,
+    index,
+    is_bluetooth: bluetooth !== undefined,
+    bluetooth_address: bluetooth ?? null,
+    codec: codecOf(object),
+    properties: Object.fromEntries(properties),
+  };
+}
+
+function portView(port: AudioPort) {
+  return {
+    ...objectView(port),
+    description: port.description,
+    muted: port.mute,
+    volume_percent: volumeOf(port),
+    state: port.state.toLowerCase(),
+  };
+}
+
+function cardView(card: AudioCard) {
+  return {
+    ...objectView(card),
+    driver: card.driver,
+    active_profile: card.active_profile,
+    profiles: Object.keys(card.profiles),
+  };
+}
+
+function missing(address: string, what: string): SpecwireError {
+  const remedy = "Call bt_audio_connect, and choose a profile other than off with bt_audio_set_profile.";
+  return new SpecwireError("not_found", `The audio server has no ${what} for ${address}.`, remedy);
+}
+
+/** Gives the device's output as it is afterwards. */
+async function changeSink(
+  name: DeviceName,
+  command: string,
+  values: string[],
+  { signal }: Context,
+): Promise<AudioPort> {
+  const [audio, wanted] = [new AudioServer(signal), parseAddress(name.address)];
+  const sink = await audio.sinkOf(wanted);
+  if (sink) await audio.run(command, sink.name, ...values);
+  const changed = sink && (await audio.sinkOf(wanted));
+  if (!changed) throw missing(wanted, "output");
+  return changed;
+}
+
+function errorsOf(failures: Error[]): string[] | null {
+  return failures.length > 0 ? failures.map(({ message }) => message) : null;
+}
+
+/** The audio server makes the output a moment after BlueZ has connected the profile. */
+async function awaitSink(address: string, signal: AbortSignal): Promise<AudioPort | undefined> {
+  for (const end = Date.now() + SINK_MS; Date.now() < end; await sleep(200, undefined, { signal })) {
+    const sink = await new AudioServer(signal).sinkOf(address);
+    if (sink) return sink;
+  }
+}
+
+const tools = [
+  radioTool({
+    name: "bt_audio_list",
+    title: "List audio devices",
+    description: "Lists the audio server's outputs, inputs and cards; Bluetooth ones with their address and codec.",
+    effect: "read",
+    input: z.object({}),
+    async run(_args, { signal }) {
+      const audio = new AudioServer(signal);
+      const [info, sinks, sources, cards] = await Promise.all([
+        audio.info(),
+        audio.list("sinks"),
+        audio.list("sources"),
+        audio.list("cards"),
+      ]);
+      return {
+        default_sink: info.default_sink_name,
+        default_source: info.default_source_name,
+        sinks: sinks.map(portView),
+        sources: sources.filter(({ name }) => !name.endsWith(".monitor")).map(portView),
+        cards: cards.map(cardView),
+      };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_connect",
+    title: "Connect audio",
+    description: "Connects a paired device's music (A2DP) and call (HFP) profiles, and waits for its output to appear.",
+    effect: "set",
+    input: z.object({ adapter, address }),
+    async run(args, context) {
+      const bluez = await bluezOf(context);
+      const device = findDevice(bluez, args);
+      const { done, failures } = await connectAudio(bluez, device, context.signal);
+      const problems: Error[] = [...failures];
+      const sink = hasAudioOutput(device)
+        ? await awaitSink(device.state.Address, context.signal).catch((error) => void problems.push(error))
+        : undefined;
+      return {
+        status: "connected",
+        connected_profiles: done,
+        errors: errorsOf(problems),
+        audio_sink: sink ? portView(sink) : null,
+      };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_disconnect",
+    title: "Disconnect audio",
+    description: "Disconnects a device's audio profiles, and leaves its other services.",
+    effect: "set",
+    input: z.object({ adapter, address }),
+    async run(args, context) {
+      const bluez = await bluezOf(context);
+      const { done, failures } = await disconnectAudio(bluez, findDevice(bluez, args), context.signal);
+      return { status: "disconnected", disconnected_profiles: done, errors: errorsOf(failures) };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_set_profile",
+    title: "Choose an audio profile",
+    description: "Switches a device between music, calls with the microphone, and no audio.",
+    effect: "set",
+    input: z.object({ address, profile: z.enum(["a2dp", "hfp", "off"]).describe("Music, calls or none") }),
+    async run(args, { signal }) {
+      const [audio, wanted] = [new AudioServer(signal), parseAddress(args.address)];
+      const card = await audio.cardOf(wanted);
+      if (!card) throw missing(wanted, "card");
+      const profile = chooseProfile(card, args.profile);
+      await audio.run("set-card-profile", card.name, profile);
+      return { status: "profile_changed", profile, card: cardView((await audio.cardOf(wanted)) ?? card) };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_set_default",
+    title: "Play through a device",
+    description: "Makes a device the default audio output.",
+    effect: "set",
+    input: z.object({ address }),
+    async run(args, context) {
+      const { name, description } = await changeSink(args, "set-default-sink", [], context);
+      return { status: "default_set", sink_name: name, description };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_volume",
+    title: "Set the volume",
+    description: "Sets a device's output volume, and reads it back.",
+    effect: "set",
+    input: z.object({ address, volume: z.int().min(0).max(150).describe("Percent; above 100 may distort") }),
+    async run(args, context) {
+      const sink = await changeSink(args, "set-sink-volume", [`${args.volume}%`], context);
+      return { status: "volume_set", volume: volumeOf(sink), sink_name: sink.name };
+    },
+  }),
+  radioTool({
+    name: "bt_audio_mute",
+    title: "Mute a device",
+    description: "Mutes or unmutes a device's output.",
+    effect: "set",
+    input: z.object({ address, muted: z.boolean().describe("Mute or unmute") }),
+    async run(args, context) {
+      const sink = await changeSink(args, "set-sink-mute", [args.muted ? "1" : "0"], context);
+      return { status: sink.mute ? "muted" : "unmuted", sink_name: sink.name };
+    },
+  }),
+];
+
+export const toolset: Toolset = { name: "audio", byDefault: false, tools, instructions: DEVICE_TEXT };

@@ -1,0 +1,140 @@
+import * as z from "zod";
+import { explainAt } from "../../protocols/bluetooth/hfp.ts";
+import { formatReference } from "../../protocols/reference.ts";
+import { parseAddress } from "../../radio/bluez/names.ts";
+import { CODECS, type Gateway, IDLE_INDICATORS, INDICATORS } from "../../radio/hfp/gateway.ts";
+import type { Headset, LoggedLine } from "../../radio/hfp/headset.ts";
+import { GatewayProfile } from "../../radio/hfp/profile.ts";
+import { parsePhoneNumber } from "../../radio/phone-number.ts";
+import type { Context, Toolset } from "../tool.ts";
+import { address, bluezOf, DEVICE_TEXT, radioTool, requireServer } from "./declare.ts";
+
+const profileOf = ({ longLived }: Context): GatewayProfile => longLived.get(GatewayProfile);
+
+async function tell(
+  args: { address: string },
+  context: Context,
+  lines: (gateway: Gateway) => string[],
+  result: object,
+) {
+  requireServer(context, "The gateway");
+  const headset = profileOf(context).headset(parseAddress(args.address));
+  headset.send(lines(headset.gateway));
+  return { status: "ok", address: headset.address, ...result };
+}
+
+function lineView({ time, from, line }: LoggedLine) {
+  const { meaning, reference } = explainAt(line, INDICATORS);
+  return { time: new Date(time).toISOString(), from, line, meaning, citation: reference && formatReference(reference) };
+}
+
+function headsetView({ address, gateway, log }: Headset, lines: number) {
+  const codecName = (id: number): string => CODECS[id] ?? `codec ${id}`;
+  return {
+    address,
+    slc_established: gateway.isEstablished,
+    hf_features: gateway.hfFeatures,
+    hf_codecs: gateway.hfCodecs.map(codecName),
+    codec: gateway.codec ? codecName(gateway.codec) : null,
+    call_state: gateway.call,
+    number: gateway.call === "idle" ? null : gateway.number,
+    dtmf: gateway.dtmf,
+    speaker_volume: gateway.volume.speaker ?? null,
+    mic_volume: gateway.volume.microphone ?? null,
+    hf_battery_percent: gateway.hfBattery,
+    indicators: gateway.indicators,
+    at_log: log.slice(Math.max(0, log.length - lines)).map(lineView),
+    earlier_lines: Math.max(0, log.length - lines),
+  };
+}
+
+function indicatorTool(what: "signal" | "battery", indicator: "signal" | "battchg") {
+  return radioTool({
+    name: `bt_hfp_ag_set_${what}`,
+    title: `Set the ${what} indicator`,
+    description: `Tells a headset the phone's ${what} level.`,
+    effect: "set",
+    input: z.object({ address, level: z.int().min(0).max(5).describe("From 0 to 5") }),
+    run: (args, context) =>
+      tell(args, context, (gateway) => gateway.setIndicator(indicator, args.level), { level: args.level }),
+  });
+}
+
+const tools = [
+  radioTool({
+    name: "bt_hfp_ag_enable",
+    title: "Play the phone",
+    description:
+      "Registers a Hands-Free Audio Gateway, to which paired headsets can connect. It signals calls, but carries no voice.",
+    effect: "set",
+    input: z.object({}),
+    async run(_args, context) {
+      requireServer(context, "The gateway");
+      await profileOf(context).enable(await bluezOf(context));
+      return { status: "ok", role: "audio_gateway", profile: "HFP AG 1.9" };
+    },
+  }),
+  radioTool({
+    name: "bt_hfp_ag_disable",
+    title: "Stop playing the phone",
+    description: "Withdraws the gateway, and disconnects its headsets.",
+    effect: "set",
+    input: z.object({}),
+    async run(_args, context) {
+      await profileOf(context).close();
+      return { status: "ok", disabled: true };
+    },
+  }),
+  radioTool({
+    name: "bt_hfp_ag_status",
+    title: "Show the gateway",
+    description:
+      "Shows each headset's link, call, codec and volumes, and its AT lines with their meaning; those that left too.",
+    effect: "read",
+    input: z.object({ log_lines: z.int().min(0).max(500).default(30).describe("The latest AT lines to give") }),
+    async run({ log_lines }, context) {
+      const { isRegistered, headsets } = profileOf(context);
+      const views = (wanted: boolean) =>
+        headsets.filter(({ isConnected }) => isConnected === wanted).map((one) => headsetView(one, log_lines));
+      const connections = views(true);
+      const indicators = isRegistered ? (connections[0]?.indicators ?? IDLE_INDICATORS) : undefined;
+      return { status: "ok", registered: isRegistered, connections, indicators, disconnected: views(false) };
+    },
+  }),
+  radioTool({
+    name: "bt_hfp_ag_simulate_call",
+    title: "Ring a headset",
+    description: "Begins an incoming call, which rings every 3 s until it is answered, rejected or ended.",
+    effect: "act",
+    input: z.object({ address, number: z.string().default("5551234567").describe("The caller's number") }),
+    run(args, context) {
+      const number = parsePhoneNumber(args.number);
+      return tell(args, context, (gateway) => gateway.incomingCall(number), { call_state: "incoming", number });
+    },
+  }),
+  radioTool({
+    name: "bt_hfp_ag_end_call",
+    title: "End a call",
+    description: "Ends a ringing or active call from the phone's side.",
+    effect: "set",
+    input: z.object({ address }),
+    run: (args, context) => tell(args, context, (gateway) => gateway.endCall(), { call_state: "idle" }),
+  }),
+  radioTool({
+    name: "bt_hfp_ag_set_volume",
+    title: "Set a headset's gain",
+    description: "Sets the gain of a headset's speaker or microphone.",
+    effect: "set",
+    input: z.object({
+      address,
+      type: z.enum(["speaker", "microphone"]).describe("Which gain"),
+      level: z.int().min(0).max(15).describe("From 0 to 15"),
+    }),
+    run: ({ type, level, ...args }, context) =>
+      tell(args, context, (gateway) => gateway.setVolume(type, level), { type, level }),
+  }),
+  indicatorTool("signal", "signal"),
+  indicatorTool("battery", "battchg"),
+];
+
+export const toolset: Toolset = { name: "hfp", byDefault: false, tools, instructions: DEVICE_TEXT };

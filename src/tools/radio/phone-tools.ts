@@ -1,0 +1,178 @@
+/** A phone's contacts (PBAP) and messages (MAP). */
+import * as z from "zod";
+import type { Body } from "../../radio/dbus/bus.ts";
+import { options } from "../../radio/dbus/link.ts";
+import { getMessage, listFolders, listMessages, type Message, sendMessage } from "../../radio/obex/messages.ts";
+import type { Destination, Session } from "../../radio/obex/session.ts";
+import { parsePhoneNumber } from "../../radio/phone-number.ts";
+import type { Context } from "../tool.ts";
+import { pageOf, paging, radioTool } from "./declare.ts";
+import { onService, peerInput, save, saving, watching } from "./obex-common.ts";
+
+const bookInput = peerInput.extend({
+  location: z.enum(["int", "sim"]).default("int").describe("The phone's memory, or its SIM"),
+  phonebook: z
+    .enum(["pb", "ich", "och", "mch", "cch"])
+    .default("pb")
+    .describe("Contacts; or incoming, outgoing, missed or all calls"),
+});
+type Book = z.output<typeof bookInput>;
+
+function select(session: Session, { location, phonebook }: Book, { signal }: Context): Promise<void> {
+  return session.call("PhonebookAccess1.Select", ["ss", location, phonebook], signal);
+}
+
+function askBook<T>(book: Book, method: string, body: Body, context: Context): Promise<T> {
+  return onService(book, "pbap", context, async (session) => {
+    await select(session, book, context);
+    return session.call<T>(`PhonebookAccess1.${method}`, body, context.signal);
+  });
+}
+
+async function entriesOf(args: Book & { limit: number; offset: number }, method: string, body: Body, context: Context) {
+  const all = await askBook<[string, string][]>(args, method, body, context);
+  const { page, more } = pageOf(all, args);
+  return { success: true, entries: page.map(([handle, name]) => ({ handle, name })), count: all.length, more };
+}
+
+function pull(book: Book, method: string, body: (file: string) => Body, context: Context) {
+  return async (session: Session, to: Destination): Promise<number> => {
+    await select(session, book, context);
+    return session.receive(to, (file) => session.begin(`PhonebookAccess1.${method}`, body(file)), watching(context));
+  };
+}
+
+export const PHONEBOOK_TOOLS = [
+  radioTool({
+    name: "bt_phonebook_pull",
+    title: "Save a phonebook",
+    description: "Saves a whole phonebook or call history as one vCard file.",
+    effect: "destroy",
+    input: bookInput.extend(saving),
+    run: (args, context) =>
+      save(
+        args,
+        "pbap",
+        context,
+        pull(args, "PullAll", (file) => ["sa{sv}", file, options()], context),
+      ),
+  }),
+  radioTool({
+    name: "bt_phonebook_list",
+    title: "List contacts",
+    description: "Lists a phonebook's names with their handles, which bt_phonebook_get takes.",
+    effect: "observe",
+    input: bookInput.extend(paging),
+    run: (args, context) => entriesOf(args, "List", ["a{sv}", options()], context),
+  }),
+  radioTool({
+    name: "bt_phonebook_get",
+    title: "Save a contact",
+    description: "Saves one entry of a phonebook as a vCard file.",
+    effect: "destroy",
+    input: bookInput.extend({ handle: z.string().describe("As in 1.vcf"), ...saving }),
+    run(args, context) {
+      const handle = args.handle.trim().replace(/^[\da-f]+$/i, "$&.vcf");
+      return save(
+        args,
+        "pbap",
+        context,
+        pull(args, "Pull", (file) => ["ssa{sv}", handle, file, options()], context),
+      );
+    },
+  }),
+  radioTool({
+    name: "bt_phonebook_search",
+    title: "Search contacts",
+    description: "Has the phone search a phonebook, and lists the names with their handles.",
+    effect: "observe",
+    input: bookInput.extend({
+      field: z.enum(["name", "number", "sound"]).describe("What to search in"),
+      value: z.string().describe("What to search for"),
+      ...paging,
+    }),
+    run: (args, context) => entriesOf(args, "Search", ["ssa{sv}", args.field, args.value, options()], context),
+  }),
+  radioTool({
+    name: "bt_phonebook_count",
+    title: "Count contacts",
+    description: "Gives the number of entries in a phonebook.",
+    effect: "observe",
+    input: bookInput,
+    async run(args, context) {
+      const count = await askBook<number>(args, "GetSize", [], context);
+      return { success: true, count, phonebook: args.phonebook, location: args.location };
+    },
+  }),
+];
+
+function messageView({ handle, state }: Message) {
+  const fields = Object.entries(state).map(([name, value]) => [name.replace(/\B[A-Z]/g, "_$&").toLowerCase(), value]);
+  return { handle, ...Object.fromEntries(fields) };
+}
+
+export const MESSAGE_TOOLS = [
+  radioTool({
+    name: "bt_messages_folders",
+    title: "List message folders",
+    description: "Lists a phone's message folders, such as inbox and sent.",
+    effect: "observe",
+    input: peerInput,
+    async run(args, context) {
+      const names = await onService(args, "map", context, (session) => listFolders(session, context.signal));
+      return { success: true, folders: names.map((name) => ({ name, Name: name })), count: names.length };
+    },
+  }),
+  radioTool({
+    name: "bt_messages_list",
+    title: "List messages",
+    description: "Lists the messages of a folder with sender, subject, time and handle.",
+    effect: "observe",
+    input: peerInput.extend({
+      folder: z.string().default("inbox").describe("From bt_messages_folders"),
+      unread_only: z.boolean().default(false).describe("Leave out those that were read"),
+      max_count: z.int().min(1).max(5000).default(100).describe("Most messages to give"),
+    }),
+    async run(args, context) {
+      const filter = { unreadOnly: args.unread_only, count: args.max_count };
+      const messages = await onService(args, "map", context, (session) =>
+        listMessages(session, args.folder, filter, context.signal),
+      );
+      const more = messages.length === args.max_count ? "There may be more: raise max_count." : undefined;
+      return { success: true, folder: args.folder, messages: messages.map(messageView), count: messages.length, more };
+    },
+  }),
+  radioTool({
+    name: "bt_messages_get",
+    title: "Save a message",
+    description: "Saves one message as a bMessage file.",
+    effect: "destroy",
+    input: peerInput.extend({
+      handle: z.string().describe("From bt_messages_list"),
+      ...saving,
+      include_attachment: z.boolean().default(false).describe("With its attachments"),
+      folder: z.string().optional().describe("Where it is; by default all folders are searched"),
+    }),
+    run: (args, context) =>
+      save(args, "map", context, (session, to) =>
+        getMessage(session, { ...args, attachment: args.include_attachment }, to, watching(context)),
+      ),
+  }),
+  radioTool({
+    name: "bt_messages_send",
+    title: "Send an SMS",
+    description: "Puts an SMS in the phone's outbox, from which the phone sends it. That cannot be undone.",
+    effect: "act",
+    input: peerInput.extend({
+      recipient: z.string().describe("A phone number"),
+      message: z.string().min(1).max(10_000).describe("The text"),
+    }),
+    async run(args, context) {
+      const recipient = parsePhoneNumber(args.recipient);
+      await onService(args, "map", context, (session) =>
+        sendMessage(session, recipient, args.message, watching(context)),
+      );
+      return { success: true, status: "complete", recipient };
+    },
+  }),
+];
