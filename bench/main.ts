@@ -8,6 +8,8 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   sections: async () => ({ run: (await import("./reading.ts")).printAccuracy }),
   reading: async () => ({ run: (await import("./reading.ts")).printTimes }),
   mqtt: () => import("./mqtt.ts"),
+  mcbluetooth: () => import("./radio/contract.ts"),
+  radio: () => import("./radio/speed.ts"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
