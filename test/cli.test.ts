@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { LANTERN, sentencePdf } from "./support/pdfs.ts";
 import { EXAMPLES, runCli, tempDir } from "./support/specwire.ts";
@@ -62,7 +62,7 @@ test("folders come from ./specs or from the variable, and the cache from btmcp's
   );
 });
 
-test("a file's name cannot drive the terminal", async () => {
+test.skipIf(process.platform === "win32")("a file's name cannot drive the terminal", async () => {
   const { stdout } = await runCli(["call", "list_indexed_specs", "--specs", tempDir({ "a\u001b[2Jb.pdf": LANTERN })]);
   expect(stdout).toContain("a\ufffd[2Jb.pdf");
 });
@@ -73,7 +73,7 @@ test.each([
   [["call", "search_specifications", "{query: 1}"], /not JSON.*single quotes/],
   [["search", "x", "--pin", "hfp"], /names no version/],
   [["search", "x", "--toolsets", "radar"], /no toolset "radar"/],
-  [["search", "x", "--cache-dir", "/dev/null/cache"], /cannot be used.*--cache-dir/],
+  [["search", "x", "--cache-dir", join(EXAMPLES, "Lantern_Service_v1.1.pdf", "cache")], /cannot be used.*--cache-dir/],
 ])("%j fails with a remedy", async (args, message) => {
   expect(await runCli([...library, ...args])).toMatchObject({
     status: 1,

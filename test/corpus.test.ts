@@ -69,9 +69,12 @@ describeWith([needs.shared], "other publishers' PDFs", () => {
     expect(sections.find(({ number }) => number === "6.14")).toMatchObject({ page: 26 });
   });
 
-  test("lose their margin line numbers", async () => {
+  test("lose their margin line numbers and keep their drawn bullets", async () => {
     const { sections } = await read("mqtt/mqtt-v3.1.1-os.pdf");
     const paragraphs = sections.flatMap(({ blocks }) => piecesOf(blocks)).filter(({ kind }) => kind === "paragraph");
+    expect(
+      sections.find(({ number }) => number === "1.2").blocks.filter(({ kind }) => kind === "item").length,
+    ).toBeGreaterThanOrEqual(8);
     expect(paragraphs.length).toBeGreaterThan(500);
     expect(paragraphs.filter(({ text }) => /^\d{3,4}\b/.test(text))).toEqual([]);
   });

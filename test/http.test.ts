@@ -1,3 +1,4 @@
+import { readFileSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { Client as FirstClient } from "@modelcontextprotocol/sdk/client/index.js";
@@ -87,6 +88,23 @@ describe("a server on loopback", () => {
     }
   });
 
+  test("reads no file outside the library and --allow-path, and does not say whether one exists", async () => {
+    const capture = readFileSync("examples/captures/lamp-pairing.btsnoop");
+    const [allowed, elsewhere] = [tempDir({ "a.btsnoop": capture }), tempDir({ "b.btsnoop": capture })];
+    symlinkSync(elsewhere, join(allowed, "link"), "junction");
+    const { call } = await connectHttp((await startHttpServer(["--allow-path", allowed], { cwd: elsewhere })).url);
+    const analyze = (filepath) => call("analyze_capture", { filepath });
+    expect((await analyze(join(allowed, "a.btsnoop"))).isError).toBe(false);
+    const refusals = await Promise.all(
+      ["b.btsnoop", "absent.btsnoop", join(allowed, "link/b.btsnoop"), "~/x"].map(analyze),
+    );
+    for (const { isError, text } of refusals) {
+      expect(isError).toBe(true);
+      expect(text).toContain("outside the folders");
+      expect(text).not.toContain(elsewhere);
+    }
+  });
+
   test("is a clear error for a second one on its port", async () => {
     const second = await runCli(["serve"], {
       env: { MCP_TRANSPORT: "streamable-http", MCP_HOST: "127.0.0.1", MCP_PORT: new URL(url).port },
@@ -95,12 +113,15 @@ describe("a server on loopback", () => {
   });
 });
 
-test.each([[["--host", "0.0.0.0"]], [["--allow-host", "bench.example"]]])("%j needs a token", async (flags) => {
-  expect(await runCli(["serve", "--http", "--port", "0", ...flags])).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("SPECWIRE_TOKEN"),
-  });
-});
+test.each([[["--host", "0.0.0.0"]], [["--toolsets", "+ble"]], [["--allow-host", "bench.example"]]])(
+  "%j needs a token",
+  async (flags) => {
+    expect(await runCli(["serve", "--http", "--port", "0", ...flags])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("SPECWIRE_TOKEN"),
+    });
+  },
+);
 
 test("with a token, only its bearer is served, also through the bridge", async () => {
   const env = { SPECWIRE_TOKEN: "open sesame" };
@@ -117,7 +138,7 @@ test("with a token, only its bearer is served, also through the bridge", async (
   await expect(startServer(args.slice(1))).rejects.toThrow(/SPECWIRE_TOKEN/);
 });
 
-test("asked to stop, it finishes the call under way", async () => {
+test.skipIf(process.platform === "win32")("asked to stop, it finishes the call under way", async () => {
   const { url, child, done } = await startHttpServer(["--specs", EXAMPLES]);
   const { client } = await connectHttp(url);
   const refreshed = client.callTool(

@@ -69,7 +69,8 @@ describe("a running server", () => {
     expect(seen[0]).toMatchObject({ total: 100, message: "0 of 1 files read" });
   });
 
-  test("carries on when its cache is deleted", async () => {
+  // Windows does not let a file be deleted while it is open.
+  test.skipIf(process.platform === "win32")("carries on when its cache is deleted", async () => {
     const cache = tempDir();
     const { call } = await startServer(flags(tempDir({ "lantern.pdf": LANTERN }), cache));
     await call("refresh_index");
@@ -100,7 +101,7 @@ test("each bad file is named with its cause, and the rest is indexed", async () 
     "page.pdf": "<html><body>Please log in</body></html>",
     "empty.pdf": "",
   });
-  symlinkSync(specs, join(specs, "loop"));
+  symlinkSync(specs, join(specs, "loop"), "junction");
   const cache = tempDir();
   const { status, stdout } = await runCli(["index", ...flags(specs, cache)]);
   expect(status).toBe(1);

@@ -91,6 +91,15 @@ describe("text", () => {
     );
   });
 
+  test("in two columns is read down the left and then the right", async () => {
+    const column = (x, word) =>
+      Array.from({ length: 12 }, (_, index) =>
+        textAt(x, 600 - 12 * index, `and the ${word} column goes on with its line number ${index}`),
+      );
+    const text = allText(await readPdf(rawPdf([[...column(72, "first"), ...column(320, "other")].join("")])));
+    expect(text.match(/first|other/g)).toEqual([...Array(12).fill("first"), ...Array(12).fill("other")]);
+  });
+
   test("reads the right way on a rotated page", async () => {
     const pdf = rawPdf(["BT /F 10 Tf 0 1 -1 0 200 72 Tm (First line.) Tj 0 1 -1 0 230 72 Tm (Second line.) Tj ET"], {
       pageExtra: "/Rotate 90",

@@ -6,7 +6,12 @@ import { expect } from "vitest";
 import { MODEL_DIR, needs } from "./requirements.ts";
 import { tempDir } from "./specwire.ts";
 
-export const INSTALL_NEEDS = [needs.model, needs.program("git"), needs.program("du")];
+export const INSTALL_NEEDS = [
+  process.platform === "win32" && "run on Linux or macOS",
+  needs.model,
+  needs.program("git"),
+  needs.program("du"),
+];
 export const GIT_URL = `git+${pathToFileURL(process.cwd())}`;
 
 const run = (command, args, options) =>

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
@@ -16,7 +16,7 @@ afterAll(async () => {
 
 /** A new folder holding `files`, removed when the test file ends. */
 export function tempDir(files = {}) {
-  const dir = mkdtempSync(join(tmpdir(), "specwire test "));
+  const dir = realpathSync.native(mkdtempSync(join(tmpdir(), "specwire test ")));
   cleanups.push(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
@@ -27,7 +27,13 @@ export function tempDir(files = {}) {
 
 /** As bare as an MCP client's, with a home of its own, so that no test sees the user's library or the network. */
 function environment(extra) {
-  return { PATH: process.env.PATH, HOME: tempDir(), HF_HUB_OFFLINE: "1", ...extra };
+  const home = tempDir();
+  const windows = process.platform === "win32" && {
+    SystemRoot: process.env.SystemRoot,
+    USERPROFILE: home,
+    LOCALAPPDATA: home,
+  };
+  return { PATH: process.env.PATH, HOME: home, ...windows, HF_HUB_OFFLINE: "1", ...extra };
 }
 
 /** The built server behind the official client. */

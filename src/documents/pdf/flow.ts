@@ -55,13 +55,15 @@ export class Flow {
 
   /** Whether `next` begins a new line only because its first word had no room on `line`. */
   wrapsInto(line: Line, next: Line): boolean {
-    const margin = this.rightMargins.get(layoutOf(this.pageOf(line)))!;
+    const margin = line.margin ?? this.rightMargins.get(layoutOf(this.pageOf(line)))!;
     return line.right + (next.firstWordRight - next.left) + 2.5 * line.size > margin;
   }
 
   followsClosely(line: Line, next: Line): boolean {
     const step = next.baseline - line.baseline;
-    return next.page === line.page && step <= (this.leading + 0.22) * Math.max(line.size, next.size);
+    return (
+      next.page === line.page && step > -line.size && step <= (this.leading + 0.22) * Math.max(line.size, next.size)
+    );
   }
 
   /** Set apart from ordinary text by size or face. */

@@ -1,6 +1,6 @@
 import { type Box, contains } from "./geometry.ts";
 import { stripeEdges, subheadingRules, valueListRules } from "./implied-rules.ts";
-import { type Line, linesOf } from "./lines.ts";
+import { linesOf } from "./lines.ts";
 import { impliedRulings } from "./open-tables.ts";
 import type { Graphics } from "./page-graphics.ts";
 import type { Word } from "./page-words.ts";
@@ -27,12 +27,12 @@ export interface Grid extends Box {
 const MAX_SLOTS = 20_000;
 const MAX_ARROWHEAD_AREA = 200;
 
-/** Sorts a page's words into ruled tables and the lines outside them. */
+/** Sorts a page's words into ruled tables and the words outside them. */
 export function splitIntoGrids(
   words: Word[],
   graphics: Graphics,
   page: number,
-): { grids: Grid[]; lines: Line[]; drawings: Box[] } {
+): { grids: Grid[]; free: Word[]; drawings: Box[] } {
   const grids: Grid[] = [];
   const drawings: Box[] = [];
   let free = words;
@@ -57,7 +57,7 @@ export function splitIntoGrids(
   const isLoose = (rule: Box): boolean =>
     ![...grids, ...drawings].some((box) => contains(padded(box), ...centre(rule)));
   for (const ruling of impliedRulings(free, graphics.rules.filter(isLoose))) take(ruling);
-  return { grids, lines: linesOf(free, page), drawings };
+  return { grids, free, drawings };
 }
 
 /** The lifelines and messages of a sequence chart cross like a table's lines, but end in arrowheads. */

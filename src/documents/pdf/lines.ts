@@ -16,6 +16,8 @@ export interface Line {
   secondWordLeft: number;
   /** The widest space between two words after the first. */
   widestGap: number;
+  /** The right edge of its column, on a page that has two. */
+  margin?: number;
   /** A small, wide picture stands just before it, as a heading's drawn number does. */
   afterPicture?: boolean;
   /** Runs up or down the page. */
@@ -47,11 +49,11 @@ export function wordRows(words: Word[]): Word[][] {
       anchor = word;
     }
   }
-  return rows.map(inReadingOrder);
+  return rows.map(leftToRight);
 }
 
 /** Some producers fake bold type by drawing a word twice. */
-function inReadingOrder(row: Word[]): Word[] {
+function leftToRight(row: Word[]): Word[] {
   row.sort((a, b) => a.left - b.left);
   return row.filter((word, index) => word.text !== row[index - 1]?.text || word.left - row[index - 1]!.left > 1);
 }

@@ -1,5 +1,7 @@
 import type { Band } from "../../model/document.ts";
 import { cleanLine } from "../clean-text.ts";
+import { inReadingOrder } from "./columns.ts";
+import { takeDrawnBullets } from "./drawn-bullets.ts";
 import { type Box, contains, displayMatrix, type Matrix } from "./geometry.ts";
 import { type Grid, splitIntoGrids } from "./grids.ts";
 import type { Line } from "./lines.ts";
@@ -16,7 +18,7 @@ export interface Page {
   toDisplay: Matrix;
   /** The PDF's own page label, often empty. */
   label: string;
-  /** From top to bottom. */
+  /** In reading order. */
   items: Item[];
   /** Where something is drawn that is not a table. */
   pictures: Band[];
@@ -73,11 +75,13 @@ function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
   const graphics = readGraphics(pdf, handle, toDisplay);
   api.FPDF_ClosePage(handle);
 
-  const { grids, lines, drawings } = splitIntoGrids(words, graphics, number);
+  words.push(...takeDrawnBullets(words, graphics));
+  const { grids, free, drawings } = splitIntoGrids(words, graphics, number);
+  const items = inReadingOrder(free, grids, width, number);
+  const lines = items.filter((item) => item.kind === "line");
   for (const line of lines) {
     if (line.font.bold && graphics.art.some((box) => standsBefore(box, line))) line.afterPicture = true;
   }
-  const items = [...lines, ...grids].sort((a, b) => sortKey(a) - sortKey(b));
   const inGrid = (box: Box): boolean => grids.some((grid) => contains(grid, box.left + 1, box.top + 1));
   const isBackdrop = (box: Box): boolean => box.bottom - box.top > 0.9 * height;
   const isNumber = (box: Box): boolean => lines.some((line) => line.afterPicture && standsBefore(box, line));
@@ -107,10 +111,6 @@ function standsBefore(box: Box, line: Line): boolean {
     width > height &&
     width < 6 * line.size
   );
-}
-
-function sortKey(item: Item): number {
-  return item.kind === "line" ? item.baseline : item.top;
 }
 
 function mergeBands(boxes: Box[]): Band[] {

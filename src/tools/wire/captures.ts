@@ -37,7 +37,11 @@ const PAGE = { openingFrames: 3000, aroundFinding: 8, findings: 100, packets: 50
 export async function capturePath(given: string, { settings }: Pick<Context, "settings">): Promise<string> {
   const typed = given.trim().replace(/^(["'])(.*)\1$/, "$2");
   const path = typed.startsWith("file:///") ? fileURLToPath(typed) : typed;
-  return settings.http ? fileToSend(path, settings) : absolutePath(path);
+  if (!settings.http) return absolutePath(path);
+  return fileToSend(path, {
+    ...settings,
+    allowPaths: [...settings.allowPaths, ...settings.folders.map((folder) => folder.path)],
+  });
 }
 
 function optionsOf(version: string | undefined, { signal, progress }: Context): CaptureOptions {
