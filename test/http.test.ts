@@ -92,7 +92,9 @@ describe("a server on loopback", () => {
     const capture = readFileSync("examples/captures/lamp-pairing.btsnoop");
     const [allowed, elsewhere] = [tempDir({ "a.btsnoop": capture }), tempDir({ "b.btsnoop": capture })];
     symlinkSync(elsewhere, join(allowed, "link"), "junction");
-    const { call } = await connectHttp((await startHttpServer(["--allow-path", allowed], { cwd: elsewhere })).url);
+    const { call } = await connectHttp(
+      (await startHttpServer(["--specs", EXAMPLES, "--allow-path", allowed], { cwd: elsewhere })).url,
+    );
     const analyze = (filepath) => call("analyze_capture", { filepath });
     expect((await analyze(join(allowed, "a.btsnoop"))).isError).toBe(false);
     const refusals = await Promise.all(

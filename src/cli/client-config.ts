@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { Argument, type Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { builtFile } from "../system/build-info.ts";
 import { toolsetsNamed } from "../tools/catalog.ts";
+import { serverUrl } from "./serve.ts";
 import { settingsOf } from "./settings.ts";
 
 type Entry = { command: string; args: string[] } | { url: string; headers?: Record<string, string> };
@@ -65,7 +67,7 @@ function knownClient(name: string): string {
     .toLowerCase()
     .replace(/[\s_]+/g, "-")
     .replace("vs-code", "vscode");
-  if (key in CLIENTS) return key;
+  if (Object.hasOwn(CLIENTS, key)) return key;
   throw new SpecwireError(
     "bad_input",
     `There is no client "${name}".`,
@@ -76,19 +78,18 @@ function knownClient(name: string): string {
 /** Clients start a server in any folder and with hardly any environment, so all that those decided is spelt out. */
 function localEntry(command: Command): Entry {
   const settings = settingsOf(command);
+  const implicit = settings.folders.find(({ pdfOnly, path }) => pdfOnly && existsSync(path));
   const paths = {
+    // Naming ./specs would take in its notes as well as its PDFs, so the folder that holds it is given.
+    project: implicit && dirname(implicit.path),
     specs: settings.folders.filter(({ named }) => named).map(({ path }) => path),
     cacheDir: settings.cacheDir,
     modelDir: settings.modelDir,
     allowPath: settings.allowPaths,
   };
-  // Naming ./specs would take in its notes as well as its PDFs, so the folder that holds it is given.
-  const project = settings.folders.some(({ pdfOnly, path }) => pdfOnly && existsSync(path))
-    ? ["--project", process.cwd()]
-    : [];
   return {
     command: process.execPath,
-    args: [builtFile("specwire.js"), "serve", ...project, ...serverFlags(settings, paths)],
+    args: [builtFile("specwire.js"), "serve", ...serverFlags(settings, paths)],
   };
 }
 
@@ -100,10 +101,7 @@ function sshEntry(command: Command, { ssh, remoteCommand }: ConfigFlags): Entry 
 }
 
 function urlEntry({ variable }: Client, url: string): Entry {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    throw new SpecwireError("bad_input", `"${url}" is no URL.`, "Write it as in http://bench:8000/mcp.");
-  }
-  const { pathname, hostname, href } = new URL(url);
+  const { pathname, hostname, href } = serverUrl(url);
   const endpoint = pathname === "/" ? new URL("mcp", href).href : href;
   const needsToken = Boolean(process.env.SPECWIRE_TOKEN) || !/^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
   if (needsToken) console.error("The client needs the server's token in SPECWIRE_TOKEN.");
@@ -118,6 +116,7 @@ function urlEntry({ variable }: Client, url: string): Entry {
 }
 
 interface Paths {
+  project?: string;
   specs?: string[];
   cacheDir?: string;
   modelDir?: string;
@@ -129,6 +128,7 @@ function serverFlags({ toolsets, pins, readOnly, semantic, offline }: Settings, 
     values.flatMap((value) => (value ? [flag, value] : []));
   const usual = toolsets.join() === toolsetsNamed([]).join();
   return [
+    ...each("--project", [paths.project]),
     ...each("--specs", paths.specs),
     ...each("--cache-dir", [paths.cacheDir]),
     ...each("--model-dir", [paths.modelDir]),

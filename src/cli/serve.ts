@@ -38,7 +38,8 @@ export function wantsHttp(command: Command): boolean {
 
 export async function serve(command: Command): Promise<void> {
   const flags = command.optsWithGlobals<ServeFlags>();
-  if (flags.bridge) return (await import("../mcp/bridge.ts")).bridgeTo(flags.bridge, process.env.SPECWIRE_TOKEN);
+  if (flags.bridge)
+    return (await import("../mcp/bridge.ts")).bridgeTo(serverUrl(flags.bridge), process.env.SPECWIRE_TOKEN);
   const settings = settingsOf(command);
   if (!wantsHttp(command)) return (await import("../mcp/stdio.ts")).serveOverStdio(settings);
   const http = httpSettings(flags, process.env);
@@ -60,4 +61,9 @@ function httpSettings(flags: ServeFlags, env: NodeJS.ProcessEnv): HttpSettings {
         .match(/[^,\s]+/g)
         ?.map((name) => name.replace(/:\d+$/, "")) ?? [],
   };
+}
+
+export function serverUrl(url: string): URL {
+  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return new URL(url);
+  throw new SpecwireError("bad_input", `"${url}" is no URL.`, "Write it as in http://bench:8000/mcp.");
 }

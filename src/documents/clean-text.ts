@@ -5,8 +5,13 @@ const PLAIN_ASCII = /^[ -~]*$/;
 /** NFKC without control characters, which could otherwise reach a terminal. White space is left alone. */
 export function cleanText(text: string): string {
   if (PLAIN_ASCII.test(text)) return text;
-  // NFKC alone would turn 2¹⁶ into 216.
-  return text.replace(SUPERSCRIPT_RUN, "^$&").normalize("NFKC").replace(INVISIBLE, "").replaceAll("\u2010", "-");
+  // NFKC alone would turn 2¹⁶ into 216, and 1½ into 11/2.
+  return text
+    .replace(SUPERSCRIPT_RUN, "^$&")
+    .replace(/(?<=\d)[¼-¾⅐-⅞]/g, " $&")
+    .normalize("NFKC")
+    .replace(INVISIBLE, "")
+    .replaceAll("\u2010", "-");
 }
 
 export function cleanLine(text: string): string {

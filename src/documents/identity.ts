@@ -2,15 +2,18 @@ import type { Identity } from "../model/document.ts";
 import { cleanLine } from "./clean-text.ts";
 import { shortNameFor } from "./short-names.ts";
 
-const VERSION_NUMBER = String.raw`\d+(?:\.\d+)*[a-z]?(?:r\d+)?`;
+const VERSION_NUMBER = String.raw`\d+(?:\.\d+)*(?:-?(?:rc|draft|alpha|beta)\.?\d*|[a-z]?(?:r\d+)?)(?!\w|\.\d)`;
+/** What may follow a title's own version. After anything else, as in "MQTT 5.0 Porting Guide", it is the subject's. */
+const AFTER_VERSION = String.raw`(?:[\s,:–-]*(?:\(?[\d-]+\)?|(?:protocol )?specification|standard|draft|final|(?:plus )?errata.*|\+ \w+))*\.?$`;
 const VERSION_IN_TITLE = new RegExp(
-  String.raw`[,\s]*(?:\b(?:Version|Revision|Rev\.|v)\s*(${VERSION_NUMBER})|\s(\d+(?:\.\d+)+))(?![\w.]).*$`,
+  String.raw`[,\s]*(?:\b(?:Version|Revision|Rev\.|v)\s*|\s(?=\d+\.\d))(${VERSION_NUMBER})${AFTER_VERSION}`,
   "i",
 );
 const TEST_DOCUMENT_REVISION = /\b(?:Revision|Version)\s*:?\s*(\w+\.(?:TS|ICS|IXIT))\.(p\d+|\d+(?:\.\d+)+)/;
 const STATED_VERSIONS = [
-  new RegExp(String.raw`(?:^|[^\w\s]\s*)(?:Version|Revision|Rev\.)\s*:?\s*v?(${VERSION_NUMBER})(?![\w-])`, "im"),
-  new RegExp(String.raw`\b(?:Version|Revision)\s*:?\s*v?(${VERSION_NUMBER})(?![\w-])`, "i"),
+  new RegExp(String.raw`(?:^|[^\w\s]\s*)(?:Version|Revision|Rev\.|Release)\s*:?\s*v?(${VERSION_NUMBER})(?!-)`, "im"),
+  new RegExp(String.raw`\b(?:Version|Revision)\s*:?\s*v?(${VERSION_NUMBER})(?!-)`, "i"),
+  /\b(?:Revision|Rev\.?):? ([A-Z])\b/,
   /\b[Vv](\d+(?:\.\d+)+)\b/,
 ];
 /** Bluetooth's covers until 2013 write 1.0 as "V10r00". */
@@ -41,8 +44,9 @@ export function identify(printedTitle: string, cover: string[]): Identity {
     const kind = shortName.endsWith(".TS") ? "Test Suite" : shortName.split(".")[1];
     return { title: `${title} ${kind}`, shortName, version: testDocument[2]!, date };
   }
-  const titled = inTitle?.[1] ?? inTitle?.[2];
-  const stated = statedVersion(coverText);
+  const titled = inTitle?.[1];
+  const isOwn = (line: string): boolean => !/licen[cs]e/i.test(line) && (inTitle !== null || !fullTitle.includes(line));
+  const stated = statedVersion(cover.filter(isOwn).join("\n"));
   // A cover may say "Profile 1.7" in the title and "Revision V1.7.0" below it.
   const version = titled && !stated?.startsWith(titled) ? titled : stated;
   return { title, shortName: shortNameFor(title), version: version ?? date, date };

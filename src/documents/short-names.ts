@@ -47,7 +47,7 @@ const CUSTOMARY: Record<string, string> = {
 
 /** The same for titles that differ only in how a cover of some year dressed them. */
 export function titleKey(title: string): string {
-  return fingerprint(title.replace(/\(.*?\)|\b(?:bluetooth|specification|the)\b/gi, ""));
+  return fingerprint(title.replace(/\([A-Z\d-]+\)/g, "").replace(/\b(?:bluetooth|specification|the)\b/gi, ""));
 }
 
 const BY_TITLE = new Map(Object.entries(CUSTOMARY).map(([title, shortName]) => [titleKey(title), shortName]));

@@ -32,6 +32,9 @@ function bestMatches(specs: Spec[], name: string): Spec[] {
   const isCalled = ({ identity }: Spec, text: string): boolean =>
     [identity.shortName, identity.title].some((own) => fingerprint(own) === fingerprint(text));
   const tests: ((spec: Spec) => boolean)[] = [
+    (spec) =>
+      anyFile(spec, (file) => file === wanted) ||
+      (fold(decodeURIComponent(spec.url)).endsWith(`/${wanted.replace(/^\.?\//, "")}`) && wanted.includes("/")),
     (spec) => anyFile(spec, (file) => `/${wanted}`.endsWith(`/${file}`) || file.endsWith(`/${wanted}`)),
     (spec) => version !== "" && isCalled(spec, stem) && isVersion(spec.identity, version),
     (spec) => anyFile(spec, (file) => file.includes(wanted)) || isCalled(spec, wanted),

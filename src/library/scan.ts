@@ -3,6 +3,7 @@ import { basename, join, relative } from "node:path";
 import { formatOf } from "../documents/formats.ts";
 import { messageOf } from "../model/errors.ts";
 import type { LibraryFolder } from "../model/settings.ts";
+import { sha256 } from "../system/files.ts";
 
 export interface FoundFile {
   path: string;
@@ -87,4 +88,9 @@ export function scanFolders(folders: LibraryFolder[]): Scan {
 function isDocument(name: string, { pdfOnly }: LibraryFolder): boolean {
   const format = formatOf(name);
   return pdfOnly ? format === "pdf" : format !== undefined;
+}
+
+/** What the cache knows a document by. The same bytes under another extension are read another way. */
+export function contentKey(bytes: Uint8Array, path: string): string {
+  return formatOf(path) === "pdf" ? sha256(bytes) : `${sha256(bytes)}-${formatOf(path)}`;
 }

@@ -6,8 +6,7 @@ import { type Citation, cite } from "../model/citation.ts";
 import type { Identity, Located } from "../model/document.ts";
 import { messageOf } from "../model/errors.ts";
 import type { LibraryFolder } from "../model/settings.ts";
-import { sha256 } from "../system/files.ts";
-import type { FoundFile, Scan } from "./scan.ts";
+import { contentKey, type FoundFile, type Scan } from "./scan.ts";
 import type { IndexReader } from "./store/index-reader.ts";
 import type { FileRecord } from "./store/index-writer.ts";
 import type { StoredDocument } from "./store/stored-document.ts";
@@ -91,7 +90,7 @@ const hashed = new Map<string, FileRecord>();
 function recordByContent({ path, stamp }: FoundFile): FileRecord {
   if (hashed.get(path)?.stamp !== stamp) {
     try {
-      hashed.set(path, { path, stamp, hash: sha256(readFileSync(path)), failure: null });
+      hashed.set(path, { path, stamp, hash: contentKey(readFileSync(path), path), failure: null });
     } catch (error) {
       hashed.set(path, { path, stamp, hash: "", failure: `It cannot be opened (${messageOf(error)}).` });
     }

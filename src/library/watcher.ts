@@ -11,7 +11,11 @@ export class DirectoryWatcher {
     for (const path of this.watchers.keys()) if (!wanted.has(path)) this.drop(path);
     for (const path of directories.filter((directory) => !this.watchers.has(directory))) {
       try {
-        const watcher = watch(path, { persistent: false }, this.onChange);
+        const watcher = watch(path, { persistent: false }, (event) => {
+          // The directory itself may be what went. The rescan that follows watches whatever is there then.
+          if (event === "rename") this.drop(path);
+          this.onChange();
+        });
         this.watchers.set(
           path,
           watcher.on("error", () => this.drop(path)),

@@ -3,9 +3,9 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../model/errors.ts";
 
 /** Passes messages between stdio and a server's URL, for clients that can only start programs. */
-export async function bridgeTo(url: string, token: string | undefined): Promise<void> {
+export async function bridgeTo(url: URL, token: string | undefined): Promise<void> {
   const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
-  const remote = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+  const remote = new StreamableHTTPClientTransport(url, { requestInit: { headers } });
   const local = new StdioServerTransport();
   remote.onmessage = (message) => void local.send(message);
   local.onmessage = (message) =>

@@ -16,7 +16,8 @@ export interface Mention {
 /** Short names that are also words count only in capitals. */
 const ORDINARY_WORDS = /^(?:cap|did|dun|gap|gas|has|hap|map|pan|pass|rap|sap|tip|bass|bas?t|lap|tap|pop|dip|ups)$/;
 const VERSION = String.raw`(?:\d{4}-\d\d-\d\d|\d+(?:\.\d+){0,2}|p\d+)(?!\w|\.\d)`;
-const FIRST_VERSION = String.raw`(?:[\s_]*(?:spec(?:ification)?\s+)?(?:@|version\s*|rev(?:ision|\.)?\s*|v)?|\.(?=p))${VERSION}`;
+const FIRST_VERSION = String.raw`(?:\)?[\s_(-]*(?:(?:profile|service|spec|specification)\s+)*(?:@|version\s*|rev(?:ision|\.)?\s*|v)?|\.(?=p))${VERSION}`;
+const VERSION_BEFORE = /(?<![\w.§])v?(\d+\.\d+) $/i;
 const MORE_VERSIONS = String.raw`(?:\s*(?:,|/|and|or|vs\.?|versus|to)\s*v?${VERSION})*`;
 
 const patterns = new WeakMap<Spec["stored"], RegExp>();
@@ -25,7 +26,9 @@ export function findMentions(query: string, specs: Spec[]): Mention[] {
   const mentions = new Map<number, Mention>();
   for (const spec of specs) {
     for (const match of query.matchAll(patternOf(spec))) {
-      const [text, name = "", versionText = ""] = match;
+      const [, name = "", after = ""] = match;
+      const before = after ? "" : (VERSION_BEFORE.exec(query.slice(0, match.index))?.[0] ?? "");
+      const [text, versionText] = [before + match[0], before + after];
       if (ORDINARY_WORDS.test(name)) continue;
       const other = mentions.get(match.index);
       if (other?.name === name) other.specs.push(spec);
@@ -44,14 +47,18 @@ export function findMentions(query: string, specs: Spec[]): Mention[] {
 
 /** In "HFP 4.2.1" and "HFP 16 kHz" the number is no version. */
 function withoutOtherNumbers(mention: Mention): Mention {
-  const declared = /(?:@|v|version|rev\S*)\s*[\dp]/i.test(mention.text.slice(mention.name.length));
+  const declared = /(?:@|v|version|rev\S*)\s*[\dp]/i.test(mention.text.replace(mention.name, ""));
   const versions = mention.versions.filter((version) =>
     mention.specs.some(({ identity }) => {
       const step = Math.abs(Number.parseInt(identity.version, 10) - Number.parseInt(version, 10));
       const alike =
         /^\d+\.\d+$/.test(version) && identity.version.includes(".") && step <= (identity.version < "4" ? 0 : 2);
+      const isCorrection = /^\d+\.\d+\.\d+$/.test(version) && isVersion(identity, version.replace(/\.\d+$/, ""));
       return (
-        declared || alike || (isVersion(identity, version) && (/\D/.test(version) || identity.version === version))
+        declared ||
+        alike ||
+        isCorrection ||
+        (isVersion(identity, version) && (/\D/.test(version) || identity.version === version))
       );
     }),
   );
@@ -67,7 +74,7 @@ function patternOf({ stored, identity }: Spec): RegExp {
     const names = [title, identity.shortName, short, short.replace(/(?<=^[A-Z]{3})S$/, "")].map(spelledAnyWay);
     const bareTitle = spelledAnyWay(title.replace(/ (?:Profile|Service)$/, ""));
     const any = [...new Set(names)].sort((a, b) => b.length - a.length).join("|");
-    const name = String.raw`(?:${any})(?=_?v\d|\d\.|[^\w/-]|$)|${bareTitle}(?=\s+v?\d+\.\d)`;
+    const name = String.raw`(?:${any})(?=[_-]?v?\d+\.\d|_?v\d|[^\w/-]|$)|${bareTitle}(?=\s+v?\d+\.\d)`;
     pattern = new RegExp(String.raw`(?<![\w/+-])(${name})((?:${FIRST_VERSION}${MORE_VERSIONS})?)`, "gi");
     patterns.set(stored, pattern);
   }

@@ -36,7 +36,9 @@ export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similar
   const { scores, holdsExact, values, unknown, knownShare } = keywordScores(corpus, part);
   const anyExact = holdsExact.includes(1);
   const named = namedSections(corpus, part, scores);
-  const absentSections = part.sections.filter((name) => name.explicit && named.length === 0).map((name) => name.text);
+  const absentSections = part.sections
+    .filter((name) => named.length === 0 && (name.explicit || part.named.size > 0))
+    .map((name) => name.text);
   // An identifier that is not there may be spelt in words. A value that is not there has no likeness.
   const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
   const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;

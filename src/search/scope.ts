@@ -1,9 +1,11 @@
 import { isMqtt } from "../library/mqtt/acceptance.ts";
 import { specsMatching, specsNamed } from "../library/naming.ts";
 import type { Shelf, Spec } from "../library/shelf.ts";
-import { families, isVersion, latest } from "../library/versions.ts";
+import { STOP_WORDS } from "../library/terms.ts";
+import { current, families, isVersion, latest } from "../library/versions.ts";
 import { documentName } from "../model/citation.ts";
-import { mqttVersionsIn } from "../protocols/mqtt/version-names.ts";
+import type { Identity } from "../model/document.ts";
+import { mqttVersionsIn, namesMqtt } from "../protocols/mqtt/version-names.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 
 export interface Scope {
@@ -19,11 +21,18 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
   const available = filtered.length > 0 ? filtered : shelf.specs;
   const mentions = findMentions(query, available);
   const absent = new Map<string, string>();
-  const looseVersions = [...query.matchAll(/(?<![\w.])(?:v|version\s*)(\d+(?:\.\d+)+)/gi)].map((match) => match[1]!);
+  const pinned = pinnedVersions(shelf.specs, pins);
 
   const specs = families(available).flatMap((members) => {
     const { family, identity } = members[0]!;
-    if (isMqtt(identity)) return mqttScope(members, query, filtered.length > 0, pins);
+    if (isMqtt(identity)) {
+      const chosen = mqttScope(members, query, filtered.length > 0, pins);
+      const missing = mqttVersionsIn(query).find(
+        (version) => !chosen.some((spec) => spec.identity.version === version),
+      );
+      if (missing) absent.set(family, `MQTT ${missing}`);
+      return chosen;
+    }
     const own = mentions.filter((mention) => mention.specs.includes(members[0]!));
     const asked = own.flatMap((mention) => mention.versions);
     const inVersions = (versions: string[]): Spec[] =>
@@ -34,18 +43,56 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
     };
     // A test suite has revisions of its own, whichever version of its specification is meant.
     if (!isTestDocument(members[0]!) || asked.some((version) => /^p/i.test(version))) noteAbsent(asked, "");
-    const named = inVersions(asked.length === 0 && (own.length > 0 || mentions.length === 0) ? looseVersions : asked);
+    const loose = asked.length === 0 && (own.length > 0 || mentions.length === 0) ? looseVersions(query, identity) : [];
+    // For a correction that is not there, such as 1.7.2, its own 1.7 is nearer than the newest.
+    const nearest = asked.map((version) =>
+      inVersions([version]).length > 0 ? version : version.split(".", 2).join("."),
+    );
+    const named = inVersions([...nearest, ...loose]);
     if (named.length > 0) return [...new Set(named)];
     if (filtered.length > 0) return members;
 
-    const pinned = pins.flatMap((pin) => {
-      const [name = "", version = ""] = pin.split("@");
-      return specsNamed(members, `${name}@${identity.version}`).length > 0 ? version : [];
-    });
-    noteAbsent(pinned, ", which --pin names,");
-    return inVersions(pinned).length > 0 ? [...new Set(inVersions(pinned))] : latest(members);
+    const wanted = pinned.get(family) ?? [];
+    noteAbsent(wanted, ", which --pin names,");
+    return inVersions(wanted).length > 0 ? [...new Set(inVersions(wanted))] : current(members);
   });
   return { specs, mentions, absent };
+}
+
+/** "v1.8" by itself, but not that of something else, as in "BlueZ v5.4". */
+function looseVersions(query: string, { title, shortName }: Identity): string[] {
+  if (!/(?:v|version\s*)\d/i.test(query)) return [];
+  const ownWords = `${title} ${shortName} spec specification`.toLowerCase().split(/\W+/);
+  return [...query.matchAll(/(?:(\w+)\s+)?(?<![\w.])(?:v|version\s*)(\d+(?:\.\d+)+)/gi)].flatMap(
+    ([, before = "", version]) =>
+      !before || STOP_WORDS.has(before.toLowerCase()) || ownWords.includes(before.toLowerCase()) ? version! : [],
+  );
+}
+
+/** By family. */
+function pinnedVersions(specs: Spec[], pins: string[]): Map<string, string[]> {
+  const versions = new Map<string, string[]>();
+  for (const pin of pins) {
+    for (const family of new Set(specsPinned(specs, pin).map((spec) => spec.family))) {
+      versions.set(family, [...(versions.get(family) ?? []), pin.split("@")[1]!]);
+    }
+  }
+  return versions;
+}
+
+/** A pin names a specification, and its test suite only if nothing else goes by that name. */
+function specsPinned(specs: Spec[], pin: string): Spec[] {
+  if (namesMqtt(pin)) return [];
+  const name = pin.split("@")[0]!;
+  const called = specs.filter(({ identity }) => identity.shortName.toLowerCase() === name.toLowerCase());
+  const named = called.length > 0 ? called : specsNamed(specs, name);
+  return named.every(isTestDocument) ? named : named.filter((spec) => !isTestDocument(spec));
+}
+
+/** A misspelt pin would otherwise let the newest version answer, unnoticed. */
+export function strayPinNotes({ specs, pending }: Shelf, pins: string[]): string[] {
+  const stray = pins.filter((pin) => pending.length === 0 && !namesMqtt(pin) && specsPinned(specs, pin).length === 0);
+  return stray.length > 0 ? [`--pin ${stray.join(",")} names no document of the library.`] : [];
 }
 
 /** Only a version that the query, the filter or a pin names, and of each only the first copy. */

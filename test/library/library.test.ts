@@ -61,6 +61,19 @@ describe("a running server", () => {
     expect((await call("check_index_status")).text).toMatch(/removed: .*renamed\.pdf/i);
   });
 
+  test("reads a file anew when its extension is corrected, in a folder that was replaced", async () => {
+    const specs = tempDir({ "lantern.txt": LANTERN });
+    const { call } = await startServer(flags(specs, tempDir()));
+    expect((await call("refresh_index")).text).toContain("Failed: lantern.txt");
+    rmSync(specs, { recursive: true });
+    mkdirSync(specs);
+    writeFileSync(join(specs, "lantern.pdf"), LANTERN);
+    const answer = async () => (await call("search_specifications", { query: "overheats" })).text;
+    await expect.poll(answer, POLL).toContain("§4.3.1");
+    writeFileSync(join(specs, "lantern.pdf"), await sentencePdf("Kettle Profile", "It overheats."));
+    expect(await answer()).not.toContain("§4.3.1");
+  });
+
   test("reports progress while it refreshes", async () => {
     const { call } = await startServer(flags(tempDir({ "lantern.pdf": LANTERN }), tempDir()));
     const seen = [];

@@ -24,6 +24,9 @@ test.each([
     "p12",
   ],
   ["Kettle Numbers", ["▪ Version Date: 2026-01-08"], "Kettle Numbers", "Kettle Numbers", "2026-01-08"],
+  ["Kettle Guide", ["Version 2.1-rc1"], "Kettle Guide", "Kettle Guide", "2.1-rc1"],
+  ["Kettle Guide", ["Under the Free License, Version 1.2", "Revision B"], "Kettle Guide", "Kettle Guide", "B"],
+  ["MQTT 5.0 Porting Guide", ["Version 2"], "MQTT 5.0 Porting Guide", "MQTT 5.0 Porting Guide", "2"],
   ["Battery Service", ["Version: v1.1"], "Battery Service", "BAS", "1.1"],
 ])("the cover %s is read", (printed, cover, title, shortName, version) => {
   expect(identify(printed, cover)).toMatchObject({ title, shortName, version });
@@ -34,6 +37,8 @@ test("versions go by their numbers, and by date where one has none", () => {
   expect(compareVersions(at("1.10"), at("1.9"))).toBeGreaterThan(0);
   expect(compareVersions(at("5.4", "2026-01-01"), at("6.0", "2024-08-27"))).toBeLessThan(0);
   expect(compareVersions(at("2024-11-06", "2024-11-06"), at("10", "2023-06-13"))).toBeGreaterThan(0);
+  const inOrder = ["1.0", "1.0a", "1.0b", "1.1r03", "1.1r10", "1.1", "2.1-rc1", "2.1"].map((version) => at(version));
+  expect(inOrder.toReversed().sort(compareVersions)).toEqual(inOrder);
   expect(compareVersions(at("1.7"), at("1.7.0"))).toBe(0);
 });
 
@@ -49,7 +54,7 @@ test("captions, roles and requirement keywords are told from ordinary text", () 
 });
 
 test("text is normalised without changing its meaning", () => {
-  expect(cleanText("ﬁrst conﬂict, 2¹⁶ \u001b[0m")).toBe("first conflict, 2^16 [0m");
+  expect(cleanText("ﬁrst conﬂict, 2¹⁶, 1½ \u001b[0m")).toBe("first conflict, 2^16, 1 1⁄2 [0m");
 });
 
 test("any heading and any citation gives its number back", () => {

@@ -100,6 +100,29 @@ describe("text", () => {
     expect(text.match(/first|other/g)).toEqual([...Array(12).fill("first"), ...Array(12).fill("other")]);
   });
 
+  test("that is struck out is marked, and that is underlined is not", async () => {
+    const lines = textAt(72, 600, "Wait nine ticks.") + textAt(72, 570, "Wait five ticks.");
+    const pdf = rawPdf([`${lines}71 602.5 71 0.6 re f 71 568 71 0.6 re f`]);
+    expect(allText(await readPdf(pdf))).toBe("~~Wait nine ticks.~~\nWait five ticks.");
+  });
+
+  test("that opens each page alike but for its numbers is no header", async () => {
+    const content = [1, 2, 3, 4, 5, 6].flatMap((n) => [
+      heading(`1.${n}`, `Register ${n}`),
+      paragraph(`The host shall wait ${n} ms.`),
+      pageBreak,
+    ]);
+    const document = await readPdf(await specPdf("Kettle Profile", "1.0", content));
+    expect(textsOf(sectionOf(document, "1.4"))).toEqual(["The host shall wait 4 ms."]);
+  });
+
+  test.each([90, 180, 270])("is read from a page that is displayed turned by %i degrees", async (degrees) => {
+    const pdf = rawPdf([textAt(72, 600, "This is the first line.") + textAt(72, 570, "This is the second line.")], {
+      pageExtra: `/Rotate ${degrees}`,
+    });
+    expect(allText(await readPdf(pdf))).toBe("This is the first line.\nThis is the second line.");
+  });
+
   test("reads the right way on a rotated page", async () => {
     const pdf = rawPdf(["BT /F 10 Tf 0 1 -1 0 200 72 Tm (First line.) Tj 0 1 -1 0 230 72 Tm (Second line.) Tj ET"], {
       pageExtra: "/Rotate 90",

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { heading, list, pageBreak, paragraph, table } from "../../scripts/pdf/typeset.ts";
 import { LANTERN, OLD_LANTERN, specPdf } from "../support/pdfs.ts";
 import { describeWith, MODEL_DIR, needs } from "../support/requirements.ts";
-import { startServer, tempDir } from "../support/specwire.ts";
+import { runCli, startServer, tempDir } from "../support/specwire.ts";
 
 const FILLER = "The kettle shall report the level of its water whenever the lid has been closed again. ";
 const citations = (text) => [...text.matchAll(/^## (?:\d+\.|Related:) (.*)$/gm)].map((match) => match[1]);
@@ -159,6 +160,46 @@ describe("of several versions", () => {
     });
     expect(versions(text)).toEqual(["1.0", "1.1"]);
     expect(text.split(/^## /m).find((result) => result.includes("above 75"))).toContain("Lantern Service 1.0");
+  });
+
+  test.each([
+    "Lantern Service (1.0)",
+    "Lantern Service-1.0",
+    "a 1.0 Lantern Service lamp",
+    "Lantern Service spec v1.0",
+    "Lantern Service 1.0.2",
+  ])("%s names the old one", async (name) => {
+    expect(versions((await search(`${name} overheating`)).text)).toEqual(["1.0"]);
+  });
+
+  test("the version of something else, or a misspelt pin, does not pass unnoticed", async () => {
+    expect(versions((await search("overheating with Firmware v1.0")).text)).toEqual(["1.1"]);
+    const { stdout } = await runCli(["search", "overheating", "--specs", library, "--pin", "lantren@1.0"]);
+    expect(stdout).toContain("--pin lantren@1.0 names no document");
+  });
+
+  test("an excerpt of a later one does not hide the whole of an earlier one", async () => {
+    const excerpt = await specPdf("Lantern Service", "2.0", [heading("1", "Wicks"), paragraph("Trim the wick.")]);
+    const { stdout } = await runCli([
+      "search",
+      "overheating",
+      "--specs",
+      tempDir({ "a.pdf": LANTERN, "b.pdf": excerpt }),
+    ]);
+    expect(versions(stdout)).toEqual(["1.1"]);
+  });
+
+  test("a path names its own file, although another ends alike", async () => {
+    const specs = tempDir({ "lantern.pdf": LANTERN, "old/lantern.pdf": OLD_LANTERN });
+    for (const [path, version] of [
+      ["old/lantern.pdf", "1.0"],
+      ["lantern.pdf", "1.1"],
+      [join(specs, "old/lantern.pdf"), "1.0"],
+    ]) {
+      expect(
+        versions((await runCli(["search", "overheating", "--specs", specs, "--filter-pdfs", path])).stdout),
+      ).toEqual([version]);
+    }
   });
 
   test("one that is not there is not passed off", async () => {

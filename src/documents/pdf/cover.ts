@@ -7,8 +7,8 @@ const CORE_HEADER = /^BLUETOOTH (?:CORE )?SPECIFICATION Version (\d\.\d)\b.*\bVo
 /** Lines that say what kind of document follows, in type as large as its title. */
 const NOT_A_TITLE =
   /^(?:Bluetooth ?®? ?(?:(?:Profile |Service |Protocol )?Specification|Test Suite|Document|DOC)?|Part [A-Z](?::\d+)?|Draft|Specification)$/i;
-const STATUS_LINE = /\b(?:standard|draft|(?:19|20)\d\d)\b/i;
-const SUBTITLE_SIZE = 20;
+const STATUS_LINE = /\b(?:standard|draft|abstract|version|revision|release|(?:19|20)\d\d)\b/i;
+const SUBTITLE_SIZE = 16;
 
 /** From the cover and the running headers; a PDF's metadata and file name are too often left over from a template. */
 export function identifyPdf(pages: Page[]): Identity {

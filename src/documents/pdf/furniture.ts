@@ -1,5 +1,4 @@
 import { parseCaption } from "../conventions.ts";
-import { commonest } from "./geometry.ts";
 import type { Line } from "./lines.ts";
 import { bottomOf, type Item, linesIn, type Page, topOf } from "./pages.ts";
 
@@ -23,7 +22,6 @@ interface Candidate {
  * at which most pages repeat their neighbour. That also catches those that change with each chapter.
  */
 export function removeFurniture(pages: Page[]): void {
-  removeSideStamps(pages);
   for (const edge of ["top", "bottom"] as const) {
     const byPage = pages.map((page) => candidatesAt(page, edge));
     const slots = new Map<string, { used: number; echoed: number }>();
@@ -68,16 +66,6 @@ function runsInto(item: Item, inner: Item | undefined): boolean {
   );
 }
 
-/** Some editions print their version up the margin of every page. */
-function removeSideStamps(pages: Page[]): void {
-  const stamps = pages.map((page) => linesIn(page).find((line) => line.turned)?.text);
-  const stamp = commonest(stamps.filter(Boolean), (text) => text);
-  if (!stamp || stamps.filter((text) => text === stamp).length < Math.max(3, pages.length / 2)) return;
-  for (const page of pages) {
-    page.items = page.items.filter((item) => item.kind === "grid" || !item.turned || item.text !== stamp);
-  }
-}
-
 /** From the edge inwards. */
 function candidatesAt(page: Page, edge: "top" | "bottom"): Candidate[] {
   const margin = MARGIN_SHARE * page.height;
@@ -85,16 +73,25 @@ function candidatesAt(page: Page, edge: "top" | "bottom"): Candidate[] {
   const end = inward.findIndex(
     (item) =>
       (edge === "top" ? bottomOf(item) > margin : topOf(item) < page.height - margin) ||
-      (item.kind === "line" && parseCaption(item.text) !== undefined),
+      (item.kind === "line" && isBodyText(item)),
   );
   return inward.slice(0, end < 0 ? undefined : end).map((item) => {
     const text = item.kind === "line" ? item.text : [...new Set(item.slots.flat())].flatMap((c) => c.lines).join(" ");
-    // "3.1 Format" and "3.2 Format" may each open a page.
-    const isHeading = item.kind === "line" && item.font.bold && (item.size > 13 || /^\d+\.\d/.test(text));
-    const words = (isHeading ? text : text.toLowerCase().replace(/\d+|\b[ivxl]+\b/g, "#")).split(" ");
+    const words = text
+      .toLowerCase()
+      .replace(/\d+|\b[ivxl]+\b/g, "#")
+      .split(" ");
     const slot = `${sizeOf(page)} ${Math.round(bottomOf(item) / 2)}`;
     return { item, page, text, pattern: words.sort().join(""), slot, echoed: false };
   });
+}
+
+/** Registers or commands, one to a page, give pages that begin alike but for their numbers. */
+function isBodyText({ text, font, size, widestGap }: Line): boolean {
+  const isHeading = font.bold && widestGap < 3 * size && (/^\d+\.\d/.test(text) || (size > 13 && /^\d/.test(text)));
+  const isSentence =
+    /^\p{Lu}.{30,}\w\.$/u.test(text) && !/©|copyright|reserved|confidential|licen[cs]|\bpage\b/i.test(text);
+  return isHeading || isSentence || /\b(?:shall|must|should)\b/i.test(text) || parseCaption(text) !== undefined;
 }
 
 function offset({ item, page }: Candidate, edge: "top" | "bottom"): number {

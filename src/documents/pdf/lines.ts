@@ -20,8 +20,6 @@ export interface Line {
   margin?: number;
   /** A small, wide picture stands just before it, as a heading's drawn number does. */
   afterPicture?: boolean;
-  /** Runs up or down the page. */
-  turned?: boolean;
 }
 
 /** Lines from top to bottom. Turned words keep their content order. */
@@ -29,7 +27,7 @@ export function linesOf(words: Word[], page: number): Line[] {
   const lines = wordRows(words).map((row) => toLine(row, page));
   const turned = words.filter((word) => word.turned && word.text);
   if (turned.length === 0) return lines;
-  const turnedLine = { ...toLine(turned, page), text: turned.map((word) => word.text).join(" "), turned: true };
+  const turnedLine = { ...toLine(turned, page), text: turned.map((word) => word.text).join(" ") };
   return [...lines, turnedLine].sort((a, b) => a.baseline - b.baseline);
 }
 

@@ -159,7 +159,7 @@ export class WordReader {
     const scale = Math.abs(a * d - b * c) / (Math.hypot(a, b) || 1);
     const size = Math.round(Math.abs(pdf.api.FPDFText_GetFontSize(this.textPage, index)) * scale * 10) / 10 || 1;
     const slanted = across > 0.2 * Math.abs(along) && Math.abs(along) > 0.2 * across && size > 24;
-    const direction = slanted ? "slanted" : across > Math.abs(along) ? "turned" : "upright";
+    const direction = slanted ? "slanted" : across > along ? "turned" : "upright";
     this.style = { font: this.fontOf(object), size, direction };
     return this.style;
   }

@@ -8,6 +8,7 @@ import type { Line } from "./lines.ts";
 import { readGraphics } from "./page-graphics.ts";
 import { type Word, WordReader } from "./page-words.ts";
 import type { Pdf } from "./pdfium.ts";
+import { markStruckWords } from "./struck-words.ts";
 
 export type Item = Line | Grid;
 
@@ -52,9 +53,15 @@ export function linesIn(page: Page): Line[] {
   return page.items.filter((item) => item.kind === "line");
 }
 
-export function pageToDisplay(pdf: Pdf, handle: number): Matrix {
+export function pageToDisplay(pdf: Pdf, handle: number, extraQuarters = 0): Matrix {
   pdf.api.FPDF_GetPageBoundingBox(handle, pdf.scratch);
-  return displayMatrix(pdf.float(0), pdf.float(3), pdf.float(2), pdf.float(1), pdf.api.FPDFPage_GetRotation(handle));
+  return displayMatrix(
+    pdf.float(0),
+    pdf.float(3),
+    pdf.float(2),
+    pdf.float(1),
+    pdf.api.FPDFPage_GetRotation(handle) + extraQuarters,
+  );
 }
 
 function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
@@ -65,16 +72,11 @@ function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
   const blank = { number, label, items: [], pictures: [], furniture: [] };
   if (!handle) return { ...blank, width: 0, height: 0, toDisplay: [1, 0, 0, 1, 0, 0] };
 
-  const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)];
-  const toDisplay = pageToDisplay(pdf, handle);
-  const sheet = { left: -2, top: 0, right: width, bottom: height + 2 };
-  const words = withoutSideStamp(
-    wordReader.read(handle, toDisplay).filter((word) => contains(sheet, word.left, word.baseline)),
-    width,
-  );
+  const { words, width, height, toDisplay } = readUpright(pdf, wordReader, handle);
   const graphics = readGraphics(pdf, handle, toDisplay);
   api.FPDF_ClosePage(handle);
 
+  markStruckWords(words, graphics.rules);
   words.push(...takeDrawnBullets(words, graphics));
   const { grids, free, drawings } = splitIntoGrids(words, graphics, number);
   const items = inReadingOrder(free, grids, width, number);
@@ -91,12 +93,36 @@ function readPage(pdf: Pdf, wordReader: WordReader, index: number): Page {
   return { ...blank, width, height, toDisplay, items, pictures };
 }
 
-/** A version or a licensee's name that runs up the margin would land in the middle of a sentence. */
-function withoutSideStamp(words: Word[], width: number): Word[] {
-  const turned = words.filter((word) => word.turned);
-  const isAllTurned = turned.length > 30 && turned.length > words.length / 2;
-  const inMargin = (word: Word): boolean => word.right < SIDE_MARGIN * width || word.left > (1 - SIDE_MARGIN) * width;
-  return turned.length === 0 || isAllTurned ? words : words.filter((word) => !word.turned || !inMargin(word));
+/** A page that was scanned or set sideways is read as it would be held. */
+function readUpright(
+  pdf: Pdf,
+  wordReader: WordReader,
+  handle: number,
+): Pick<Page, "width" | "height" | "toDisplay"> & { words: Word[] } {
+  const sides = [pdf.api.FPDF_GetPageWidthF(handle), pdf.api.FPDF_GetPageHeightF(handle)];
+  const readTurned = (quarters: number): ReturnType<typeof readUpright> & { isUpright: boolean } => {
+    const [width, height] = [sides[quarters % 2]!, sides[(quarters + 1) % 2]!];
+    const toDisplay = pageToDisplay(pdf, handle, quarters);
+    const sheet = { left: -2, top: 0, right: width, bottom: height + 2 };
+    const all = wordReader.read(handle, toDisplay).filter((word) => contains(sheet, word.left, word.baseline));
+    // A version or a licensee's name that runs up the margin would land in the middle of a sentence.
+    const isStamp = ({ turned, left, right }: Word): boolean =>
+      turned && (right < SIDE_MARGIN * width || left > (1 - SIDE_MARGIN) * width);
+    const turned = all.filter((word) => word.turned).length;
+    return {
+      words: all.filter((word) => !isStamp(word)),
+      width,
+      height,
+      toDisplay,
+      isUpright: turned < 5 || turned < 0.7 * all.length,
+    };
+  };
+  const displayed = readTurned(0);
+  for (const quarters of displayed.isUpright ? [] : [1, 3, 2]) {
+    const reading = readTurned(quarters);
+    if (reading.isUpright) return reading;
+  }
+  return displayed;
 }
 
 function standsBefore(box: Box, line: Line): boolean {

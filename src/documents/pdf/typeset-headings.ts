@@ -39,8 +39,13 @@ export function typesetHeadings(flow: Flow): Mark[] {
     }
   }
   const chain = bestChain(candidates);
-  const used = new Set(chain.flatMap((mark) => [mark.at + 1, mark.at + 2].slice(0, mark.span - 1)));
-  const marks = [...chain, ...countDrawnNumbers(chain, drawn), ...unnumbered.filter((mark) => !used.has(mark.at))];
+  // Nor is "Contents" right under a chapter's title a section: the chapter's text goes on after the list.
+  const used = new Set(chain.flatMap((mark) => [mark.at + 1, mark.at + 2, mark.at + 3].slice(0, mark.span)));
+  const marks = [
+    ...chain,
+    ...countDrawnNumbers(chain, drawn),
+    ...unnumbered.filter((mark) => !used.has(mark.at) || TEST_CASE_ID.test(mark.title)),
+  ];
   return (chain.length > 2 ? marks : [...marks, ...largeLines(flow, marks)]).sort((a, b) => a.at - b.at);
 }
 
@@ -75,11 +80,11 @@ function isKnownTitle({ text }: Line): boolean {
   return TEST_CASE_ID.exec(text)?.index === 0 || sectionRole(text.replace(/:$/, "")) !== "body";
 }
 
+/** A chapter may open with contents of its own, but its title is in large type and ends in no page number. */
 function isAmongContents(flow: Flow, at: number): boolean {
-  return [1, 2].some((step) => {
-    const line = flow.lineAt(at + step);
-    return line && (isContentsEntry(line) || /\s\d+$/.test(flow.lineAt(at)!.text));
-  });
+  const { text, size } = flow.lineAt(at)!;
+  const precedesEntry = [flow.lineAt(at + 1), flow.lineAt(at + 2)].some((line) => line && isContentsEntry(line));
+  return /\s\d+$/.test(text) || (precedesEntry && size < flow.bodySize + 5);
 }
 
 function continuesParagraph(flow: Flow, at: number): boolean {

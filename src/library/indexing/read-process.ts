@@ -4,9 +4,8 @@ import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatOf } from "../../documents/formats.ts";
 import { messageOf } from "../../model/errors.ts";
-import { sha256 } from "../../system/files.ts";
 import { takeLock } from "../../system/sqlite.ts";
-import { type FoundFile, MAX_FILE_MB, stampOf } from "../scan.ts";
+import { contentKey, type FoundFile, MAX_FILE_MB, stampOf } from "../scan.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { indexPath, openIndex } from "../store/schema.ts";
 import { type ReadJob, serveJob } from "./jobs.ts";
@@ -37,7 +36,7 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
     } catch (error) {
       return record("", `It cannot be opened (${messageOf(error)}). Check its permissions.`);
     }
-    const hash = sha256(bytes);
+    const hash = contentKey(bytes, file.path);
     file.hash = hash;
     const release = takeLock(cacheDir, hash);
     if (!release) return false;

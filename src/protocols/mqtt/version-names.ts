@@ -3,10 +3,13 @@ import { MQTT_VERSIONS, type MqttVersion } from "./versions.ts";
 /** A further number makes it a section or a label: "MQTT 5.4.1", "MQTT-3.1.1-1". */
 const END = String.raw`(?![a-z\d]|[.-]\d)`;
 const AFTER_NAME = new RegExp(
-  String.raw`(?<![a-z])MQTT[\s@_-]*(?:(?:spec(?:ification)?\s+)?version\s*|v\.?)?(5(?:\.0)?|3(?:\.1){0,2})${END}`,
+  String.raw`(?<![a-z])MQTT[\s@_-]*(?:(?:spec(?:ification)?\s+)?version\s*|v\.?)?(5(?:\.0)?|311|3(?:\.1){0,2})${END}`,
   "gi",
 );
-const ALONE = new RegExp(String.raw`(?<![\w/.-])(?:v(5(?:\.0)?|3\.1\.1)|version\s+(5\.0|3\.1\.1))${END}(?!/)`, "gi");
+const ALONE = new RegExp(
+  String.raw`(?<![\w/.-])(?:v(5(?:\.0)?|3\.1\.1)|(?:version\s+|(?:in|under)\s+(?=5\.0))(5(?:\.0)?|3\.1\.1))${END}(?!/)`,
+  "gi",
+);
 
 export interface NamedVersion {
   /** Nothing for 3.1, which has no standard, and for a mere "MQTT 3". */
@@ -18,7 +21,7 @@ export interface NamedVersion {
 export function versionsNamed(text: string, isAboutMqtt = false): NamedVersion[] {
   const matches = [...text.matchAll(AFTER_NAME), ...(isAboutMqtt ? text.replace(AFTER_NAME, "").matchAll(ALONE) : [])];
   return matches.map(([typed, short, long]) => {
-    const number = short ?? long;
+    const number = (short ?? long)?.replace("311", "3.1.1");
     return { version: MQTT_VERSIONS.find((known) => known === number || known === `${number}.0`), text: typed };
   });
 }

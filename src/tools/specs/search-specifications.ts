@@ -6,7 +6,7 @@ import { documentName } from "../../model/citation.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { type Evidence, pack, sectionLeaders } from "../../search/pack.ts";
 import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
-import { chooseScope, type Scope } from "../../search/scope.ts";
+import { chooseScope, type Scope, strayPinNotes } from "../../search/scope.ts";
 import { MODES, type Mode, search } from "../../search/search.ts";
 import { embedStandard, errataNotes, shelfFor, unnamedMqttNotes, wordedFor } from "../mqtt/standard.ts";
 import { defineTool } from "../tool.ts";
@@ -16,6 +16,7 @@ import { renderResult, type SearchResult, toResult } from "./search-results.ts";
 
 const CHARS_PER_RESULT = 2000;
 const MAX_CHARS = 24_000;
+const MAX_VERSION_NOTES = 8;
 const SEPARATOR = "\n\n";
 
 export interface SearchAnswer {
@@ -66,6 +67,7 @@ export const searchSpecifications = defineTool({
       ...semanticNotes(library.semantic, scope.specs, mode),
       ...incompleteNotes(library, shelf),
       ...mqttNotes,
+      ...strayPinNotes(shelf, context.settings.pins),
       ...(doubtful && hits.length > 0
         ? ["Nothing matches well: the library may hold no answer. These are the nearest passages."]
         : []),
@@ -90,7 +92,11 @@ export const searchSpecifications = defineTool({
         mode: mode === "hybrid" && library.semantic.obstacle ? "bm25" : mode,
         notes: [
           ...notes,
-          ...versionNotes(shelf, scope, evidence),
+          // Where nothing is found, another version may be the one that has it.
+          ...versionNotes(shelf, scope, evidence.length > 0 ? evidence : likelySpecs(scope)).slice(
+            0,
+            MAX_VERSION_NOTES,
+          ),
           ...evidence.flatMap(({ spec, section }) => errataNotes(spec, [section])),
           ...(leftOut > 0 ? [`${count(leftOut, "result")} did not fit; raise max_chars.`] : []),
           ...(hits.length === 0
@@ -122,6 +128,11 @@ function semanticNotes(semantic: SemanticIndex, specs: Spec[], mode: Mode): stri
   return embedded < total
     ? [`Indexing is not finished: ${percent(embedded / total)} of the passages are embedded for semantic search.`]
     : [];
+}
+
+function likelySpecs({ specs, mentions }: Scope): { spec: Spec }[] {
+  const named = specs.filter((spec) => mentions.some((mention) => mention.specs.includes(spec)));
+  return (named.length > 0 ? named : specs).map((spec) => ({ spec }));
 }
 
 function versionNotes(shelf: Shelf, scope: Scope, evidence: { spec: Spec }[]): string[] {
