@@ -10,6 +10,7 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   mqtt: () => import("./mqtt.ts"),
   mcbluetooth: () => import("./radio/contract.ts"),
   radio: () => import("./radio/speed.ts"),
+  captures: () => import("./captures.ts"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -54,7 +54,7 @@ export async function analyzeCapture(path: string, options?: CaptureOptions): Pr
       else if (direction) directions.received++;
       return false;
     },
-    options,
+    { ...options, skims: true },
   );
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
   const findings = [...journal.findings.values()].sort((a, b) => rank(a) - rank(b) || a.frames[0]! - b.frames[0]!);

@@ -12,6 +12,8 @@ import type { Dissector, Emit, Packet } from "./packet.ts";
 export interface CaptureOptions extends ReadOptions {
   /** For MQTT connections whose CONNECT is not in the capture. */
   mqttVersion?: MqttVersion;
+  /** Packets that can hold no finding may come with their protocols alone. */
+  skims?: boolean;
 }
 
 export interface Dissection extends FileFacts {
@@ -43,6 +45,7 @@ const MAX_LINKS = 20;
 
 export async function dissect(path: string, onPacket: OnPacket, options: CaptureOptions = {}): Promise<Dissection> {
   const journal = new Journal();
+  journal.skims = options.skims ?? false;
   let [start, stopped] = [0, false];
   const emit: Emit = (packet) => {
     stopped ||= onPacket(packet, journal.frame, journal.time - start, journal.latest);

@@ -43,6 +43,8 @@ const MAX_PEERS = 2000;
 const MAX_NOTES = 20;
 
 export class Journal {
+  /** Nobody will look at the packets themselves. */
+  skims = false;
   /** The frame being read, and its time in seconds. */
   frame = 0;
   time = 0;

@@ -1,5 +1,5 @@
 import { layerLine } from "../protocols/describe.ts";
-import type { Layer } from "../protocols/layer.ts";
+import { Layer } from "../protocols/layer.ts";
 import type { Frame } from "./files/format.ts";
 
 /** One thing that was sent. A TCP frame can hold several. Its bytes last only until the next frame is read. */
@@ -32,4 +32,11 @@ export function tellingLayers(layers: Layer[]): Layer[] {
 
 export function summaryOf(layers: Layer[]): string {
   return tellingLayers(layers).map(layerLine).join("; ");
+}
+
+const NO_BYTES = Buffer.alloc(0);
+
+/** Stands for a packet that only needs counting. Most of a capture is such packets, so an analysis skips their fields. */
+export function skimmed(protocols: string[], direction?: Packet["direction"]): Packet {
+  return { from: "", to: "", direction, layers: protocols.map((protocol) => new Layer(protocol, NO_BYTES)) };
 }

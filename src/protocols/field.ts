@@ -18,17 +18,24 @@ export const MASK = "(masked)";
 
 /** Captures have millions of fields and show few, so text is made only when it is asked for. */
 export class Field {
+  // Declared and not defined: defining class fields first doubles the cost of making one.
+  declare type: FieldType;
+  declare readonly source: Buffer;
+  declare readonly offset: number;
+  declare readonly length: number;
+  /** NaN unless the field is a number. */
+  declare readonly value: number;
   /** What the packets around it add to its meaning, such as the UUID behind a handle. */
-  note: string | undefined = undefined;
+  declare note: string | undefined;
 
-  constructor(
-    public type: FieldType,
-    readonly source: Buffer,
-    readonly offset: number,
-    readonly length: number,
-    /** NaN unless the field is a number. */
-    readonly value: number,
-  ) {}
+  constructor(type: FieldType, source: Buffer, offset: number, length: number, value: number) {
+    this.type = type;
+    this.source = source;
+    this.offset = offset;
+    this.length = length;
+    this.value = value;
+    this.note = undefined;
+  }
 
   get bytes(): Buffer {
     return this.source.subarray(this.offset, this.offset + this.length);

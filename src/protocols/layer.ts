@@ -15,23 +15,32 @@ const UNDECODED: FieldType = { name: "Undecoded", form: "bytes" };
 
 /** One protocol's share of a packet, and the cursor that reads it. Past the end of the data, reads do nothing. */
 export class Layer {
-  name = "";
+  // Declared and not defined, for the same reason as in Field.
+  declare readonly protocol: string;
+  declare readonly bytes: Buffer;
+  declare offset: number;
+  declare end: number;
+  declare readonly bigEndian: boolean;
+  declare name: string;
   /** The opcode, event code or packet type. */
-  code: number | undefined = undefined;
-  reference: Reference | undefined = undefined;
+  declare code: number | undefined;
+  declare reference: Reference | undefined;
   /** What the packet is about, where it does not say so itself. */
-  subject: string | undefined = undefined;
-  readonly fields: Field[] = [];
+  declare subject: string | undefined;
+  declare readonly fields: Field[];
   /** The field at which the data ended. */
-  ranOut: { type: FieldType; offset: number; needs: number; has: number } | undefined = undefined;
+  declare ranOut: { type: FieldType; offset: number; needs: number; has: number } | undefined;
 
-  constructor(
-    readonly protocol: string,
-    readonly bytes: Buffer,
-    public offset = 0,
-    public end = bytes.length,
-    public bigEndian = false,
-  ) {}
+  constructor(protocol: string, bytes: Buffer, offset = 0, end = bytes.length, bigEndian = false) {
+    this.protocol = protocol;
+    this.bytes = bytes;
+    this.offset = offset;
+    this.end = end;
+    this.bigEndian = bigEndian;
+    this.name = "";
+    this.code = this.reference = this.subject = this.ranOut = undefined;
+    this.fields = [];
+  }
 
   get left(): number {
     return this.ranOut ? 0 : this.end - this.offset;
@@ -42,7 +51,7 @@ export class Layer {
     if (!this.has(type, size)) return Number.NaN;
     const { form } = type;
     let value = form === "bytes" || form === "text" || form === "address" ? Number.NaN : this.peek(size);
-    if (form === "signed" && value >= 2 ** (8 * size - 1)) value -= 2 ** (8 * size);
+    if (form === "signed") value = (value << (32 - 8 * size)) >> (32 - 8 * size);
     this.add(type, size, value);
     this.offset += size;
     return value;
@@ -63,6 +72,7 @@ export class Layer {
 
   peek(size: number): number {
     const { bytes, offset } = this;
+    if (size === 1) return bytes[offset]!;
     let value = 0;
     if (this.bigEndian) for (let at = 0; at < size; at++) value = value * 256 + bytes[offset + at]!;
     else for (let at = size - 1; at >= 0; at--) value = value * 256 + bytes[offset + at]!;

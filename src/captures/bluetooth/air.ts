@@ -13,7 +13,7 @@ import type { Frame } from "../files/format.ts";
 import type { Journal } from "../journal.ts";
 import type { Dissector, Emit } from "../packet.ts";
 import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
-import { meetAdvertisers } from "./peers.ts";
+import { Advertisers } from "./peers.ts";
 
 const BARE = 251;
 const WITH_RADIO_HEADER = 256;
@@ -51,11 +51,14 @@ const NOTHING = Buffer.alloc(0);
 
 export class AirDissector implements Dissector {
   private readonly connections = new Map<number, Connection>();
+  private readonly advertisers: Advertisers;
 
   constructor(
     private readonly journal: Journal,
     private readonly emit: Emit,
-  ) {}
+  ) {
+    this.advertisers = new Advertisers(journal);
+  }
 
   read({ data, linkType, missing }: Frame): void {
     const reception = linkType === NORDIC ? nordic(data) : linkType === BARE ? { start: 0 } : radioHeader(data);
@@ -90,7 +93,7 @@ export class AirDissector implements Dissector {
     const advertiser = layer.field("Address")?.text ?? "";
     const asker = (layer.field("Initiator Address") ?? layer.field("Scanner Address"))?.text;
     let link: Link | undefined;
-    meetAdvertisers(this.journal, layer);
+    this.advertisers.meet(layer);
     if (layer.name === "CONNECT_IND" && asker && !layer.ranOut) {
       const step = `connected, interval ${layer.field("Connection Interval")!.phrase}`;
       link = this.open(layer.number("Connection Access Address"), [asker, advertiser], step).link;

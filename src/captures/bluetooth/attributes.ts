@@ -78,7 +78,7 @@ export class AttBearer implements Protocol {
       attribute = known.get(asked.handle);
       layer.subject = `Handle: ${handleText(asked.handle, attribute)}`;
     }
-    const showsHandles = !DISCOVERY.test(layer.name);
+    const showsHandles = kind !== "RSP" || !DISCOVERY.test(layer.name);
     for (const field of layer.fields) {
       if (field.type.name === "Handle") {
         attribute = known.get(field.value);

@@ -52,6 +52,15 @@ export class Channels {
     }
   }
 
+  /** Counts a whole PDU, if its channel carries nothing that is decoded. */
+  passOver(side: Side, cid: number): boolean {
+    const channel = this.signaling?.channel(side, cid);
+    if (!channel || channel.protocol || this.partial[side]) return false;
+    this.link.story.touch();
+    this.link.story.count(channel.tally);
+    return true;
+  }
+
   private pdu(side: Side, layer: Layer, layers: Layer[]): void {
     layers.push(layer);
     if (layer.ranOut) return;

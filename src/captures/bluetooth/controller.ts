@@ -15,11 +15,11 @@ import { hex } from "../../protocols/field.ts";
 import type { Layer } from "../../protocols/layer.ts";
 import { fieldType } from "../../protocols/layout.ts";
 import { type Finding, HEARD, Journal, type Severity } from "../journal.ts";
-import type { Packet } from "../packet.ts";
+import { type Packet, skimmed } from "../packet.ts";
 import { type AttributeTypes, newAttributeTypes } from "./attributes.ts";
 import { ClassicPairing } from "./classic-pairing.ts";
 import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
-import { meetAdvertisers } from "./peers.ts";
+import { Advertisers } from "./peers.ts";
 import { type Deadline, Requests } from "./requests.ts";
 
 const COMMAND_DEADLINE: Deadline = { seconds: 5, reference: CLAUSES.commandFlow, binding: false };
@@ -28,6 +28,9 @@ const UNANSWERED_COMMAND = "Host Number Of Completed Packets";
 const VITAL =
   /Create Connection$|Connection Complete|Accept.*Connection|Setup Synchronous|Authentication|Enable Encryption|Connection Encryption|Encryption (?:Change|Key Refresh)|CIS Established|Set (?:Extended )?(?:Advertising|Scan) (?:Parameters|Enable|Data)/;
 const CONTINUATION = 1;
+const COMPLETED_PACKETS = 0x13;
+const SKIMMED_EVENT = skimmed(["HCI_EVT"], "received");
+const SKIMMED_DATA = (["sent", "received"] as const).map((direction) => skimmed(["HCI_ACL", "L2CAP"], direction));
 const QUALCOMM_LOG = 0x0edc;
 const ACL_DATA = fieldType("the data that its length announces", "bytes");
 const MAX_REMEMBERED_PEERS = 256;
@@ -37,6 +40,7 @@ export class Controller {
   private readonly classic = new Map<string, ClassicPairing>();
   private readonly attributes = new Map<string, AttributeTypes>();
   private readonly commands: Requests;
+  private readonly advertisers: Advertisers;
   private readonly name: string;
   private lastAttempt: number[] = [];
   private isCancelling = false;
@@ -49,11 +53,14 @@ export class Controller {
     private readonly host: string,
   ) {
     this.commands = new Requests(journal, journal);
+    this.advertisers = new Advertisers(journal);
     this.name = host === "host" ? "controller" : `${host} controller`;
   }
 
   /** @param isCut the capture holds only the start of the packet */
   read(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {
+    const routine = this.journal.skims && this.skim(kind, side, data, start);
+    if (routine) return routine;
     if (kind !== HCI_KINDS.command && kind !== HCI_KINDS.event) return this.data(kind, side, data, start, isCut);
     const isCommand = kind === HCI_KINDS.command;
     const layer = (isCommand ? decodeCommand : decodeEvent)(data, start);
@@ -72,6 +79,17 @@ export class Controller {
 
   end(): void {
     this.reset();
+  }
+
+  private skim(kind: number, side: Side | undefined, data: Buffer, at: number): Packet | undefined {
+    if (kind === HCI_KINDS.event) return data[at] === COMPLETED_PACKETS ? SKIMMED_EVENT : undefined;
+    if (kind !== HCI_KINDS.acl || side === undefined || data.length < at + 8) return undefined;
+    const word = (offset: number): number => data[at + offset]! | (data[at + offset + 1]! << 8);
+    const isWhole =
+      ((word(0) >> 12) & 3) !== CONTINUATION && word(2) === word(4) + 4 && data.length === at + word(2) + 4;
+    return isWhole && this.links.get(word(0) & 0xfff)?.channels.passOver(side, word(6))
+      ? SKIMMED_DATA[side]
+      : undefined;
   }
 
   private data(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {
@@ -117,10 +135,10 @@ export class Controller {
 
   private event(layer: Layer): Link | undefined {
     const { name } = layer;
-    if (name === "Number Of Completed Packets") return undefined;
+    if (layer.code === COMPLETED_PACKETS) return undefined;
     if (name === "Command Complete" || name === "Command Status") return void this.answered(layer);
     if (name.endsWith("Advertising Report") || name.includes("Inquiry Result"))
-      return void meetAdvertisers(this.journal, layer);
+      return void this.advertisers.meet(layer);
     if (name === "Hardware Error") {
       this.journal.report("error", `The controller reports hardware error ${layer.field("Hardware Code")?.text}.`, [
         layer.reference!,

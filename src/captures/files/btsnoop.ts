@@ -1,4 +1,4 @@
-import type { Format } from "./format.ts";
+import { type Format, uint32BE } from "./format.ts";
 
 const HEADER = 24;
 /** Time stamps count microseconds from the year 0, as Symbian reckoned it. */
@@ -12,14 +12,14 @@ export function btsnoop(head: Buffer): Format | undefined {
     name: "btsnoop",
     start: 16,
     headerLength: HEADER,
-    lengthAt: (buffer, at) => HEADER + buffer.readUInt32BE(at + 4),
+    lengthAt: (buffer, at) => HEADER + uint32BE(buffer, at + 4),
     read(buffer, at, length, frame) {
-      const original = buffer.readUInt32BE(at);
-      if (original === 0 && buffer.readUInt32BE(at + 16) === 0) return "damaged";
-      const high = buffer.readUInt32BE(at + 16) - EPOCH_HIGH;
-      frame.time = (high * 2 ** 32 + (buffer.readUInt32BE(at + 20) - EPOCH_LOW)) / 1e6;
+      const original = uint32BE(buffer, at);
+      if (original === 0 && uint32BE(buffer, at + 16) === 0) return "damaged";
+      const high = uint32BE(buffer, at + 16) - EPOCH_HIGH;
+      frame.time = (high * 2 ** 32 + (uint32BE(buffer, at + 20) - EPOCH_LOW)) / 1e6;
       frame.linkType = linkType;
-      frame.flags = buffer.readUInt32BE(at + 8);
+      frame.flags = uint32BE(buffer, at + 8);
       frame.data = buffer.subarray(at + HEADER, at + length);
       frame.missing = Math.max(0, original - frame.data.length);
       return "frame";

@@ -33,5 +33,18 @@ export interface Format {
 export type ReadNumber = (buffer: Buffer, at: number) => number;
 
 export function uint32Reader(bigEndian: boolean): ReadNumber {
-  return bigEndian ? (buffer, at) => buffer.readUInt32BE(at) : (buffer, at) => buffer.readUInt32LE(at);
+  return bigEndian ? uint32BE : uint32LE;
+}
+
+/** Buffer's own methods check their arguments, which costs as much as the rest of reading a record. */
+export function uint32BE(buffer: Buffer, at: number): number {
+  return ((buffer[at]! << 24) | (buffer[at + 1]! << 16) | (buffer[at + 2]! << 8) | buffer[at + 3]!) >>> 0;
+}
+
+export function uint32LE(buffer: Buffer, at: number): number {
+  return ((buffer[at + 3]! << 24) | (buffer[at + 2]! << 16) | (buffer[at + 1]! << 8) | buffer[at]!) >>> 0;
+}
+
+export function uint16BE(buffer: Buffer, at: number): number {
+  return (buffer[at]! << 8) | buffer[at + 1]!;
 }

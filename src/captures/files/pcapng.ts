@@ -1,4 +1,4 @@
-import type { Format, Frame } from "./format.ts";
+import { type Format, type Frame, uint32BE, uint32LE } from "./format.ts";
 
 const BLOCK = { section: 0x0a0d0d0a, interface: 1, oldPacket: 2, simplePacket: 3, packet: 6 };
 const BYTE_ORDER = 0x1a2b3c4d;
@@ -26,7 +26,7 @@ class Pcapng implements Format {
   private interfaces: Interface[] = [];
 
   lengthAt(buffer: Buffer, at: number): number {
-    if (this.uint32(buffer, at) === BLOCK.section) this.bigEndian = buffer.readUInt32BE(at + 8) === BYTE_ORDER;
+    if (this.uint32(buffer, at) === BLOCK.section) this.bigEndian = uint32BE(buffer, at + 8) === BYTE_ORDER;
     const length = this.uint32(buffer, at + 4);
     return length % 4 === 0 ? length : 0;
   }
@@ -87,7 +87,7 @@ class Pcapng implements Format {
   }
 
   private uint32(buffer: Buffer, at: number): number {
-    return this.bigEndian ? buffer.readUInt32BE(at) : buffer.readUInt32LE(at);
+    return this.bigEndian ? uint32BE(buffer, at) : uint32LE(buffer, at);
   }
 }
 

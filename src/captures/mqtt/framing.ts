@@ -2,7 +2,7 @@
 import { packetSize } from "../../protocols/mqtt/wire/decode.ts";
 
 /** Of a longer packet only the start is kept. That is enough for its fields, and a length alone allocates nothing. */
-const KEPT_OF_PUBLISH = 1 << 14;
+const KEPT_OF_PUBLISH = 1 << 13;
 const KEPT_OF_OTHERS = 1 << 18;
 const LONGEST_HEADER = 5;
 
@@ -65,6 +65,6 @@ export class Framing {
     if (this.owed > 0) return;
     const { parts } = this;
     this.parts = [];
-    this.deliver(Buffer.concat(parts));
+    this.deliver(parts.length === 1 ? parts[0]! : Buffer.concat(parts));
   }
 }

@@ -3,10 +3,10 @@ import { SocketAddress } from "node:net";
 import { Layer } from "../../protocols/layer.ts";
 import { fieldType, setBits } from "../../protocols/layout.ts";
 import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
-import type { Frame } from "../files/format.ts";
+import { type Frame, uint32BE } from "../files/format.ts";
 import type { Journal } from "../journal.ts";
 import { type End, type Endpoint, MqttFlow, type Network } from "../mqtt/flow.ts";
-import type { Dissector, Emit } from "../packet.ts";
+import { type Dissector, type Emit, skimmed } from "../packet.ts";
 import { readSegment, type Segment, TCP_FLAGS } from "./segments.ts";
 import { type Budget, Stream } from "./stream.ts";
 
@@ -14,6 +14,7 @@ import { type Budget, Stream } from "./stream.ts";
 const GENERATION = 8000;
 const HELD_BYTES = 16 << 20;
 
+const SKIMMED = skimmed(["TCP"]);
 const NO_BYTES = Buffer.alloc(0);
 const FLAGS = fieldType("Flags", "hex", { explain: setBits(["FIN", "SYN", "RST", "PSH", "ACK"]) });
 const PAYLOAD_LENGTH = fieldType("Payload Length", "number");
@@ -34,6 +35,11 @@ class Flow {
     const mqtt = new MqttFlow(network, ends, (end) => streams[end].heard);
     const streams: [Stream, Stream] = [new Stream(mqtt.receiver(0), budget), new Stream(mqtt.receiver(1), budget)];
     this.open = { mqtt, streams };
+  }
+
+  joins(one: number, other: number): boolean {
+    const { ids } = this;
+    return ids[0] === one ? ids[1] === other : ids[0] === other && ids[1] === one;
   }
 
   close(): void {
@@ -95,6 +101,7 @@ export class NetworkDissector implements Dissector {
     this.hasEmitted = false;
     this.follow(flow, end, data);
     if (this.hasEmitted) return;
+    if (this.network.journal.skims && !mqtt?.isTls) return this.emit(SKIMMED);
     // A segment's own bytes are never shown: they could be half a password.
     const layer = new Layer(mqtt?.isTls && segment.end > segment.start ? "TLS" : "TCP", NO_BYTES);
     layer.name = layer.protocol === "TLS" ? "Encrypted" : "Segment";
@@ -139,7 +146,7 @@ export class NetworkDissector implements Dissector {
   }
 
   private flowOf(source: number, destination: number, data: Buffer): Flow {
-    const key = (source + destination) % 0x3fffffff;
+    const key = ((source | 0) + (destination | 0)) & 0x3fffffff;
     let head = this.young.get(key);
     if (!head) {
       head = this.old.get(key);
@@ -151,7 +158,7 @@ export class NetworkDissector implements Dissector {
       if (head) this.young.set(key, head);
     }
     let flow = head;
-    while (flow && !(flow.ids.includes(source) && flow.ids.includes(destination))) flow = flow.sibling;
+    while (flow && !flow.joins(source, destination)) flow = flow.sibling;
     const { flags, sequence, addressAt, addressLength, sourcePort, destinationPort } = this.segment;
     const isSyn = (flags & (TCP_FLAGS.syn | TCP_FLAGS.ack)) === TCP_FLAGS.syn;
     if (flow && !(isSyn && (flow.open?.streams[flow.ids.indexOf(source)]?.isRestartedBy(sequence) ?? true)))
@@ -181,9 +188,9 @@ function closeAll(generation: Map<number, Flow>): void {
 
 /** Address and port in one number. An IPv6 address is hashed to 32 bits. */
 function endpointId(data: Buffer, at: number, length: number, port: number): number {
-  let address = data.readInt32BE(at);
+  let address = uint32BE(data, at) | 0;
   for (let word = 4; word < length; word += 4)
-    address = Math.imul(address ^ (address >>> 15), 0x9e3779b1) ^ data.readInt32BE(at + word);
+    address = Math.imul(address ^ (address >>> 15), 0x9e3779b1) ^ (uint32BE(data, at + word) | 0);
   return (address >>> 0) * 65_536 + port;
 }
 

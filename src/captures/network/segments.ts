@@ -1,5 +1,5 @@
 /** Finds the TCP segment in a frame. */
-import type { Frame } from "../files/format.ts";
+import { type Frame, uint16BE, uint32BE } from "../files/format.ts";
 
 export const TCP_FLAGS = { fin: 1, syn: 2, rst: 4, ack: 16 };
 
@@ -44,9 +44,9 @@ export function readSegment({ data, linkType, missing }: Frame, segment: Segment
   let ip = link[1];
   if (data.length < ip + 40) return false;
   if (link[2] !== undefined) {
-    let etherType = data.readUInt16BE(link[2]);
+    let etherType = uint16BE(data, link[2]);
     for (; (etherType === 0x8100 || etherType === 0x88a8) && ip + 44 <= data.length; ip += 4)
-      etherType = data.readUInt16BE(ip + 2);
+      etherType = uint16BE(data, ip + 2);
     if (etherType !== 0x0800 && etherType !== 0x86dd) return false;
   }
 
@@ -54,17 +54,17 @@ export function readSegment({ data, linkType, missing }: Frame, segment: Segment
   let end: number;
   const version = data[ip]! >> 4;
   if (version === 4) {
-    const isFragment = (data.readUInt16BE(ip + 6) & 0x3fff) !== 0;
+    const isFragment = (uint16BE(data, ip + 6) & 0x3fff) !== 0;
     if (data[ip + 9] !== TCP || isFragment) return false;
     tcp = ip + 4 * (data[ip]! & 15);
     // With segmentation offload the sender leaves the length at 0.
-    end = ip + (data.readUInt16BE(ip + 2) || data.length + missing - ip);
+    end = ip + (uint16BE(data, ip + 2) || data.length + missing - ip);
   } else if (version === 6) {
     let next = data[ip + 6]!;
     for (tcp = ip + 40; IPV6_EXTENSIONS.includes(next) && tcp + 8 <= data.length; tcp += 8 + 8 * data[tcp + 1]!)
       next = data[tcp]!;
     if (next !== TCP) return false;
-    end = ip + 40 + (data.readUInt16BE(ip + 4) || data.length + missing - ip - 40);
+    end = ip + 40 + (uint16BE(data, ip + 4) || data.length + missing - ip - 40);
   } else return false;
   if (tcp + 20 > data.length) return false;
 
@@ -72,10 +72,10 @@ export function readSegment({ data, linkType, missing }: Frame, segment: Segment
   if (payload < tcp + 20 || payload > end) return false;
   segment.addressAt = ip + (version === 4 ? 12 : 8);
   segment.addressLength = version === 4 ? 4 : 16;
-  segment.sourcePort = data.readUInt16BE(tcp);
-  segment.destinationPort = data.readUInt16BE(tcp + 2);
-  segment.sequence = data.readInt32BE(tcp + 4);
-  segment.acknowledged = data.readInt32BE(tcp + 8);
+  segment.sourcePort = uint16BE(data, tcp);
+  segment.destinationPort = uint16BE(data, tcp + 2);
+  segment.sequence = uint32BE(data, tcp + 4) | 0;
+  segment.acknowledged = uint32BE(data, tcp + 8) | 0;
   segment.flags = data[tcp + 13]!;
   segment.start = Math.min(payload, data.length);
   segment.end = Math.min(end, data.length);

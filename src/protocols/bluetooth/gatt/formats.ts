@@ -4,7 +4,7 @@ import type { Layout, Step } from "../../layer.ts";
 import { amount, bytes, hexNumber, when } from "../../layout.ts";
 import type { Reference } from "../../reference.ts";
 
-/** Several layouts are editions of one format; the first that fits the value's length counts. */
+/** A second layout is an earlier edition, which counts where only it fits the value's length. */
 export type Characteristic = [uuid: number, reference: Reference, ...layouts: Layout[]];
 
 /** Fields that are present when a bit of Flags is set, and those that are when it is clear. */

@@ -20,8 +20,12 @@ export const CHARACTERISTICS = new Map<Uuid, { name: string; reference: Referenc
 export function decodeGattValue(uuid: Uuid, data: Buffer, start = 0, end = data.length): Layer | undefined {
   const characteristic = CHARACTERISTICS.get(uuid);
   if (!characteristic) return undefined;
-  const readings = characteristic.layouts.map((layout) => new Layer("GATT", data, start, end).run(layout));
-  const layer = readings.find((reading) => !reading.ranOut && reading.left === 0) ?? readings[0]!;
+  const [layout, earlierLayout] = characteristic.layouts;
+  let layer = new Layer("GATT", data, start, end).run(layout!);
+  if (earlierLayout && layer.left > 0) {
+    const earlier = new Layer("GATT", data, start, end).run(earlierLayout);
+    if (!earlier.ranOut && earlier.left === 0) layer = earlier;
+  }
   layer.name = characteristic.name;
   layer.reference = characteristic.reference;
   return layer.finish();

@@ -95,7 +95,7 @@ export class MqttPacket extends Layer {
     for (let size = 1; size <= 4; size++) {
       if (!this.has(type, size)) return Number.NaN;
       const byte = this.bytes[this.offset + size - 1]!;
-      value += (byte & 0x7f) * 128 ** (size - 1);
+      value |= (byte & 0x7f) << (7 * (size - 1));
       if (byte >= 0x80) continue;
       if (byte === 0 && size > 1) this.breach(`${type.name} ${value} takes ${size} bytes`, "longInteger");
       this.add(type, size, value);
