@@ -1,18 +1,21 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { AD_FORMAT } from "../../src/protocols/bluetooth/advertising.ts";
+import { readDocument } from "../../src/documents/read-document.ts";
+import { AD_FORMAT, AD_TYPES } from "../../src/protocols/bluetooth/advertising.ts";
 import { ATT_FORMAT, ATT_PDUS, attError } from "../../src/protocols/bluetooth/att.ts";
 import { CHARACTERISTICS } from "../../src/protocols/bluetooth/gatt/values.ts";
 import { COMMAND_LAYOUTS, RETURN_LAYOUTS } from "../../src/protocols/bluetooth/hci/command-layouts.ts";
 import { HCI_COMMANDS, HCI_EVENTS, HCI_FORMATS, HCI_LE_EVENTS } from "../../src/protocols/bluetooth/hci/decode.ts";
 import { hciError } from "../../src/protocols/bluetooth/hci/errors.ts";
 import { EVENT_LAYOUTS } from "../../src/protocols/bluetooth/hci/event-layouts.ts";
+import { AT_LINES } from "../../src/protocols/bluetooth/hfp.ts";
 import { L2CAP_FORMATS, SIGNALS } from "../../src/protocols/bluetooth/l2cap.ts";
 import { ADVERTISING_PDUS, AIR_FORMATS, CONTROL_PDUS } from "../../src/protocols/bluetooth/link-layer.ts";
 import { CLAUSES } from "../../src/protocols/bluetooth/references.ts";
 import { SDP_PDUS } from "../../src/protocols/bluetooth/sdp.ts";
 import { SMP_COMMANDS, SMP_FORMAT, smpError } from "../../src/protocols/bluetooth/smp.ts";
+import { sectionByTitle } from "../../src/reading/section-by-title.ts";
 import { describeWith, needs, SHARED } from "../support/requirements.ts";
 
 const BYTES = Array.from({ length: 256 }, (_, code) => code);
@@ -79,4 +82,42 @@ describeWith([needs.shared], "references to the Core Specification", () => {
     expect(listed.length).toBeGreaterThan(450);
     expect(listed.filter(([place]) => !cited.includes(place))).toEqual([]);
   });
+});
+
+describeWith([needs.shared], "references to the other Bluetooth documents", () => {
+  const references = [
+    ...[...CHARACTERISTICS.values(), ...AD_TYPES.values(), ...BYTES.map(attError)].map(({ reference }) => reference),
+    ...Object.values(AT_LINES).map(([, reference]) => reference),
+    ...Object.values(CLAUSES),
+  ];
+
+  it.each([
+    ["CSS", "CSS_v11.pdf", true],
+    ["GSS", "GATT_Specification_Supplement.pdf", true],
+    ["HFP", "HFP_v1.9.pdf", true],
+    ["GSS", "GATT_Specification_Supplement_v10.pdf", false],
+  ])("are found by title in %s (%s)", async (document, file, isCitedEdition) => {
+    const path = join(SHARED, "corpus/bluetooth", file);
+    const { sections, identity } = await readDocument(readFileSync(path), "pdf");
+    const own = references.filter((reference) => reference.document === document);
+    const found = own.map(
+      ({ part = "", section, title }) => sections[sectionByTitle(sections, { part, number: section, title })],
+    );
+    expect(own.filter((_, index) => !found[index])).toEqual([]);
+    expect(identity.version === own[0].version).toBe(isCitedEdition);
+    expect(found.every(({ number }, index) => number === own[index].section)).toBe(isCitedEdition);
+  });
+});
+
+it("finds a section under its older name, part and number, and nothing in place of one that is gone", () => {
+  const headings = [
+    ["Vol 2, Part D", "2.13", "CONNECTION REJECTED DUE TO LIMITED RESOURCES (0X0D)"],
+    ["Vol 2, Part E", "7.8.24", "LE Start Encryption Command"],
+    ["Vol 3, Part F", "3.4.4.9", "Read by Group Type Request"],
+    ["Vol 3, Part H", "3.6.3", "Master Identification"],
+    ["Vol 3, Part H", "3.5.5", "Something else"],
+  ].map(([part, number, title]) => ({ part, number, title }));
+  const wanted = [hciError(0x0d), HCI_COMMANDS.get(0x2019), ATT_PDUS[0x10], SMP_COMMANDS[7], SMP_COMMANDS[5]];
+  const found = wanted.map(({ reference }) => sectionByTitle(headings, { ...reference, number: reference.section }));
+  expect(found).toEqual([0, 1, 2, 3, undefined]);
 });

@@ -11,19 +11,10 @@ import { Layer } from "../../protocols/layer.ts";
 import { fieldType, MINOR } from "../../protocols/layout.ts";
 import type { Frame } from "../files/format.ts";
 import type { Journal } from "../journal.ts";
+import { BLUETOOTH_LINK } from "../link-types.ts";
 import type { Dissector, Emit } from "../packet.ts";
 import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
 import { Advertisers } from "./peers.ts";
-
-const BARE = 251;
-const WITH_RADIO_HEADER = 256;
-const NORDIC = 272;
-
-export const AIR_LINKS: Record<number, string> = {
-  [BARE]: "LE link layer",
-  [WITH_RADIO_HEADER]: "LE link layer",
-  [NORDIC]: "nRF Sniffer",
-};
 
 /** What the sniffer says of a packet. */
 interface Reception {
@@ -61,7 +52,12 @@ export class AirDissector implements Dissector {
   }
 
   read({ data, linkType, missing }: Frame): void {
-    const reception = linkType === NORDIC ? nordic(data) : linkType === BARE ? { start: 0 } : radioHeader(data);
+    const reception =
+      linkType === BLUETOOTH_LINK.nordic
+        ? nordic(data)
+        : linkType === BLUETOOTH_LINK.air
+          ? { start: 0 }
+          : radioHeader(data);
     if (!reception || reception.isCorrupt) {
       const layer = new Layer("LL", data).finish(UNREAD);
       layer.name = reception ? "Packet with a bad CRC" : "Sniffer record";

@@ -177,8 +177,7 @@ export class Controller {
     const name = commandName(opcode);
     if (status === 0 && name === "Read BD_ADDR" && !layer.ranOut)
       this.journal.meet(layer.field("Address")?.text ?? "", this.host);
-    // What a vendor's command returns is the vendor's to define.
-    if (!(status > 0) || isVendorCommand(opcode) || opcode === 0) return;
+    if (!(status > 0) || opcode === 0) return;
     const meaning = hciError(status);
     const references = [meaning.reference, HCI_COMMANDS.get(opcode)?.reference ?? layer.reference!];
     const related = request ? [request.frame] : [];

@@ -4,23 +4,10 @@ import { Layer } from "../../protocols/layer.ts";
 import { fieldType, SECRET } from "../../protocols/layout.ts";
 import { type Frame, LINK } from "../files/format.ts";
 import type { Journal } from "../journal.ts";
+import { BLUETOOTH_LINK } from "../link-types.ts";
 import type { Dissector, Emit } from "../packet.ts";
 import { Controller } from "./controller.ts";
 import type { Side } from "./link.ts";
-
-const UART = 187;
-const UART_WITH_DIRECTION = 201;
-const MONITOR = 254;
-
-export const HCI_LINKS: Record<number, string> = {
-  [UART]: "Bluetooth HCI",
-  [UART_WITH_DIRECTION]: "Bluetooth HCI",
-  [MONITOR]: "Bluetooth HCI from btmon",
-  [LINK.btsnoopBare]: "Bluetooth HCI",
-  [LINK.btsnoopUart]: "Bluetooth HCI",
-  [LINK.btsnoopMonitor]: "Bluetooth HCI from btmon",
-  [LINK.packetLogger]: "Bluetooth HCI",
-};
 
 const { command, acl, sco, event, iso } = HCI_KINDS;
 type Packets = Record<number, [kind: number, side: Side]>;
@@ -82,11 +69,12 @@ export class HciDissector implements Dissector {
     if (linkType === LINK.btsnoopMonitor) this.monitor(frame, flags >>> 16, flags & 0xffff, data);
     else if (linkType === LINK.packetLogger) this.logger(frame);
     else if (linkType === LINK.btsnoopUart) this.packet(frame, -1, data[0], (flags & 1) as Side, data, 1);
-    else if (linkType === UART) this.packet(frame, -1, data[0], PCAPNG_SIDES[flags], data, 1);
+    else if (linkType === BLUETOOTH_LINK.uart) this.packet(frame, -1, data[0], PCAPNG_SIDES[flags], data, 1);
     else if (linkType === LINK.btsnoopBare) {
       this.packet(frame, -1, [acl, acl, command, event][flags & 3], (flags & 1) as Side, data, 0);
     } else if (data.length < 4) this.record("Short record", data);
-    else if (linkType === MONITOR) this.monitor(frame, data.readUInt16BE(0), data.readUInt16BE(2), data.subarray(4));
+    else if (linkType === BLUETOOTH_LINK.monitor)
+      this.monitor(frame, data.readUInt16BE(0), data.readUInt16BE(2), data.subarray(4));
     else this.packet(frame, -1, data[4], (data[3]! & 1) as Side, data.subarray(4), 1);
   }
 

@@ -1,14 +1,12 @@
-/** Streams a capture through one buffer, whatever its size and whatever lengths it claims. */
+/** Streams a capture through two buffers, whatever its size and whatever lengths it claims. */
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { messageOf, SpecwireError } from "../../model/errors.ts";
 import { btsnoop } from "./btsnoop.ts";
+import { CHUNK_BYTES, Chunks } from "./chunks.ts";
 import type { Format, Frame } from "./format.ts";
 import { packetLogger } from "./packet-logger.ts";
 import { pcap } from "./pcap.ts";
 import { pcapng } from "./pcapng.ts";
-
-/** Also the largest record. Other calls get their turn between buffers. */
-const BUFFER_BYTES = 1 << 20;
 
 export interface ReadOptions {
   signal?: AbortSignal;
@@ -24,33 +22,39 @@ export interface FileFacts {
   flaw?: string;
 }
 
-/** @param onFrame returns true to stop */
+/** @returns true to stop */
+export type OnFrame = (frame: Frame) => boolean;
+
+/** @param readerFor is asked once for each link type */
 export async function readFrames(
   path: string,
-  onFrame: (frame: Frame) => boolean,
+  readerFor: (linkType: number) => Promise<OnFrame>,
   { signal, onProgress }: ReadOptions = {},
 ): Promise<FileFacts> {
   const { file, size } = await openFile(path);
   try {
-    const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
-    const fill = async (position: number): Promise<number> =>
-      (await file.read(buffer, 0, Math.min(BUFFER_BYTES, size - position), position)).bytesRead;
-    const format = formatOf(buffer.subarray(0, await fill(0)), path);
-    const frame: Frame = { number: 0, time: 0, linkType: 0, data: buffer, missing: 0, flags: 0 };
+    const chunks = new Chunks(file, size);
+    const format = formatOf(await chunks.from(0), path);
+    const frame: Frame = { number: 0, time: 0, linkType: 0, data: Buffer.alloc(0), missing: 0, flags: 0 };
     const facts = (flaw?: string): FileFacts => ({ format: format.name, bytes: size, frames: frame.number, flaw });
     const cutOff = (): FileFacts => facts(`The file is cut off after frame ${frame.number}; all before that is read.`);
 
+    const readers = new Map<number, OnFrame>();
     for (let position = format.start; position < size; ) {
       signal?.throwIfAborted();
       onProgress?.(position / size);
-      const filled = await fill(position);
-      const { used, stop } = readRecords(format, buffer, filled, frame, onFrame);
+      const chunk = await chunks.from(position);
+      let { used, stop } = readRecords(format, chunk, 0, frame, readers);
+      while (stop === "new link type") {
+        readers.set(frame.linkType, await readerFor(frame.linkType));
+        ({ used, stop } = readRecords(format, chunk, used, frame, readers));
+      }
       position += used;
       if (stop === "asked") return facts();
       if (stop === "damaged") {
         return facts(`The record at byte ${position}, after frame ${frame.number}, is damaged; the rest is not read.`);
       }
-      if (used === 0 || position > size) return cutOff();
+      if (position > size || (used === 0 && chunks.isExhausted)) return cutOff();
     }
     return facts();
   } finally {
@@ -61,20 +65,22 @@ export async function readFrames(
 function readRecords(
   format: Format,
   buffer: Buffer,
-  filled: number,
+  start: number,
   frame: Frame,
-  onFrame: (frame: Frame) => boolean,
-): { used: number; stop?: "asked" | "damaged" } {
-  let used = 0;
-  while (used + format.headerLength <= filled) {
+  readers: Map<number, OnFrame>,
+): { used: number; stop?: "asked" | "damaged" | "new link type" } {
+  let used = start;
+  while (used + format.headerLength <= buffer.length) {
     const length = format.lengthAt(buffer, used);
-    if (length > BUFFER_BYTES && format.ignores?.(buffer, used)) return { used: used + length };
-    if (length < format.headerLength || length > BUFFER_BYTES) return { used, stop: "damaged" };
-    if (used + length > filled) break;
+    if (length > CHUNK_BYTES && format.ignores?.(buffer, used)) return { used: used + length };
+    if (length < format.headerLength || length > CHUNK_BYTES) return { used, stop: "damaged" };
+    if (used + length > buffer.length) break;
     const outcome = format.read(buffer, used, length, frame);
     if (outcome === "damaged") return { used, stop: outcome };
+    const onFrame = outcome === "frame" && readers.get(frame.linkType);
+    if (onFrame === undefined) return { used, stop: "new link type" };
     used += length;
-    if (outcome === "other") continue;
+    if (!onFrame) continue;
     frame.number++;
     if (onFrame(frame)) return { used, stop: "asked" };
   }

@@ -1,7 +1,7 @@
 /** The story of one MQTT connection, with its failures. What it breaks is left to the checks. */
 import { quoted } from "../../protocols/field.ts";
 import { CONNECT_FLAGS, type Dialect, type MqttPacket, type Role } from "../../protocols/mqtt/wire/packet.ts";
-import { atLabel, referencesOf } from "../../protocols/mqtt/wire/rules.ts";
+import { atLabel, type MqttBreach, referencesOf } from "../../protocols/mqtt/wire/rules.ts";
 import type { Reference } from "../../protocols/reference.ts";
 import { type Story, seconds } from "../journal.ts";
 import { Deliveries } from "./deliveries.ts";
@@ -12,6 +12,7 @@ import { Liveness } from "./liveness.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
 const TALLIES = { client: "PUBLISH from the client", server: "PUBLISH from the server", unknown: "PUBLISH" };
+const NO_BREACHES: MqttBreach[] = [];
 const TAKEN_OVER = 0x8e;
 /** A violation longer ago than this is not why the server closes. */
 const RECENT_SECONDS = 5;
@@ -65,7 +66,7 @@ export class Conversation {
     this.tell(packet);
     if (!checks) return;
     const { judge } = checks;
-    for (const breach of packet.breaches ?? []) {
+    for (const breach of packet.breaches ?? NO_BREACHES) {
       judge.report(sender, { ...breach, text: sender ? `The ${sender}'s ${breach.text}` : breach.text });
     }
     // What could not be read of a packet may have been anything.

@@ -150,8 +150,8 @@ export class MqttFlow {
 
   private packet(end: End, bytes: Buffer, isFromStart: boolean): void {
     const { network, ends } = this;
-    const sender = PACKETS["5.0"][(bytes[0]! >> 4) - 1]?.sender ?? "either";
-    if (this.client === undefined && sender !== "either") this.client = sender === "client" ? end : ((1 - end) as End);
+    const sender = this.client === undefined ? (PACKETS["5.0"][(bytes[0]! >> 4) - 1]?.sender ?? "either") : "either";
+    if (sender !== "either") this.client = sender === "client" ? end : ((1 - end) as End);
     const conversation = this.conversation ?? this.begin(bytes, isFromStart);
     const role = this.client === undefined ? undefined : this.roleOf(end);
     // A server that does not speak 5.0 says so in the only way that it knows.
@@ -189,6 +189,7 @@ export class MqttFlow {
       );
     }
     this.conversation = new Conversation(this.story, this.dialect, to.name, this.network.clients, isFromStart);
+    if (this.hasLoss) this.conversation.lost();
     return this.conversation;
   }
 

@@ -34,7 +34,8 @@ export class Judge {
 
   /** A limit or feature that a side declared in its CONNECT or CONNACK. */
   declared(role: Role, property: string): number | undefined {
-    return this.greetings[role]?.properties?.get(property) as number | undefined;
+    const greeting = role === "client" ? this.greetings.client : this.greetings.server;
+    return greeting?.properties?.get(property) as number | undefined;
   }
 
   /** @param text continues "The client …" */

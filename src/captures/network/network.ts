@@ -11,7 +11,7 @@ import { readSegment, type Segment, TCP_FLAGS } from "./segments.ts";
 import { type Budget, Stream } from "./stream.ts";
 
 /** When so many connections have been active, those that were silent through the generation before are let go. */
-const GENERATION = 8000;
+const GENERATION = 4000;
 const HELD_BYTES = 16 << 20;
 
 const SKIMMED = skimmed(["TCP"]);
@@ -128,7 +128,7 @@ export class NetworkDissector implements Dissector {
     const length = this.segment.end - start + missing;
     if (flags & TCP_FLAGS.syn) mqtt.opened(flags & TCP_FLAGS.ack ? ((1 - end) as End) : end);
     // A keep-alive probe is one byte behind, and must not be taken for the start.
-    if (length > 0 || flags & (TCP_FLAGS.syn | TCP_FLAGS.fin)) stream.begin(sequence);
+    if ((length > 0 || flags & (TCP_FLAGS.syn | TCP_FLAGS.fin)) && stream.begin(sequence)) mqtt.lost();
     if (flags & TCP_FLAGS.ack && streams[1 - end]!.acknowledge(acknowledged)) mqtt.lost();
     mqtt.story?.touch();
     if (length > 0 && !(flags & TCP_FLAGS.rst)) stream.accept(sequence, data, start, this.segment.end, missing);

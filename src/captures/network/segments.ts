@@ -20,31 +20,27 @@ export interface Segment {
 }
 
 /** The length of the link's header, and where in it the EtherType is, if it has one. */
-const LINKS: Record<number, [name: string, header: number, etherTypeAt?: number]> = {
-  0: ["Loopback", 4],
-  1: ["Ethernet", 14, 12],
-  12: ["Raw IP", 0],
-  101: ["Raw IP", 0],
-  108: ["Loopback", 4],
-  113: ["Linux cooked", 16, 14],
-  228: ["Raw IP", 0],
-  229: ["Raw IP", 0],
-  276: ["Linux cooked", 20, 0],
+const LINKS: Record<number, [header: number, etherTypeAt?: number]> = {
+  0: [4],
+  1: [14, 12],
+  12: [0],
+  101: [0],
+  108: [4],
+  113: [16, 14],
+  228: [0],
+  229: [0],
+  276: [20, 0],
 };
-
-export const NETWORK_LINKS: Record<number, string> = Object.fromEntries(
-  Object.entries(LINKS).map(([type, [name]]) => [type, name]),
-);
 
 const TCP = 6;
 const IPV6_EXTENSIONS = [0, 43, 60];
 
 export function readSegment({ data, linkType, missing }: Frame, segment: Segment): boolean {
   const link = LINKS[linkType]!;
-  let ip = link[1];
+  let ip = link[0];
   if (data.length < ip + 40) return false;
-  if (link[2] !== undefined) {
-    let etherType = uint16BE(data, link[2]);
+  if (link[1] !== undefined) {
+    let etherType = uint16BE(data, link[1]);
     for (; (etherType === 0x8100 || etherType === 0x88a8) && ip + 44 <= data.length; ip += 4)
       etherType = uint16BE(data, ip + 2);
     if (etherType !== 0x0800 && etherType !== 0x86dd) return false;

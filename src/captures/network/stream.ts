@@ -44,8 +44,12 @@ export class Stream {
     return this.next !== undefined && this.first !== ((sequence + 1) | 0);
   }
 
-  begin(sequence: number): void {
-    if (this.next === undefined) this.next = this.first = sequence | 0;
+  /** @returns whether it begins further on than the other side had acknowledged */
+  begin(sequence: number): boolean {
+    if (this.next !== undefined) return false;
+    this.next = this.first = sequence;
+    const skipped = this.acknowledged ? (sequence - this.acknowledged) | 0 : 0;
+    return skipped > 0 && skipped < MAX_WINDOW;
   }
 
   hasReached(sequence: number): boolean {

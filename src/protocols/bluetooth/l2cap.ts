@@ -109,11 +109,13 @@ const TABLE: [code: number, name: string, section: string, layout: Layout][] = [
   ],
 ];
 
+const signal = (fields: Layout): Layout => [uint("Identifier", 1, MINOR), sized("Data Length", 2, fields)];
+const UNKNOWN_SIGNAL: PacketType = { name: "Unknown signaling command", layout: signal([]) };
+
 export const SIGNALS: Record<number, PacketType> = Object.fromEntries(
   TABLE.map(([code, short, section, fields]) => {
     const name = `L2CAP_${short}`;
-    const layout = [uint("Identifier", 1, MINOR), sized("Data Length", 2, fields)];
-    return [code, { name, reference: inL2cap(section, `${name} (code ${hex(code)})`), layout }];
+    return [code, { name, reference: inL2cap(section, `${name} (code ${hex(code)})`), layout: signal(fields) }];
   }),
 );
 
@@ -144,9 +146,8 @@ export function decodeSignals(data: Buffer, start: number, end: number): Layer[]
     const layer = new Layer("L2CAP_SIG", data, offset, end);
     const code = layer.read(CODE, 1);
     layer.reference = L2CAP_FORMATS.signal;
-    layers.push(layer.decodeAs(code, SIGNALS[code], "Unknown signaling command"));
-    if (!SIGNALS[code]) layer.finish();
-    offset = end - layer.left;
+    layers.push(layer.decodeAs(code, SIGNALS[code] ?? UNKNOWN_SIGNAL, ""));
+    offset += 4 + (layer.field("Data Length")?.value ?? end);
   }
   return layers;
 }

@@ -49,7 +49,8 @@ const credits = uint("Num HCI Command Packets", 1, MINOR);
 const commandComplete: Step = (layer) => {
   credits(layer);
   const opcode = layer.read(ANSWERED, 2);
-  if (layer.left > 0) status(layer);
+  // What a vendor's command returns is the vendor's to define, and need not begin with a status.
+  if (layer.left > 0 && !isVendorCommand(opcode)) status(layer);
   // A controller that does not know a command returns the status alone.
   if (layer.left > 0) layer.run(RETURN_LAYOUTS[HCI_COMMANDS.get(opcode)?.name ?? ""] ?? []);
   if (opcode === VENDOR_KEY_LIST) layer.finish(SECRET_PARAMETERS);

@@ -57,7 +57,7 @@ export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role): MqttP
     }
     if (sender && type.sender !== "either" && type.sender !== sender)
       packet.breach(`a ${sender} may not send it`, "packetType");
-    BODIES[type.name](packet, fields, type.code);
+    BODY_READERS.get(type.name)!(packet, fields, type.code);
     if (!packet.isPartial && (packet.ranOut || packet.left > 0) && dialect !== "unknown") misfit(packet);
   }
   if (packet.left > 0) packet.finish(HOLD_SECRETS.includes(packet.name) ? MAY_HOLD_SECRET : UNDECODED);
@@ -207,3 +207,4 @@ const BODIES: Record<PacketName, ReadBody> = {
   DISCONNECT: disconnect,
   AUTH: optionalCode,
 };
+const BODY_READERS = new Map(Object.entries(BODIES));

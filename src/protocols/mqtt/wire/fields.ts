@@ -99,9 +99,8 @@ function declare(dialect: Dialect) {
 
 export type Fields = ReturnType<typeof declare>;
 
-const declared: Partial<Record<Dialect, Fields>> = {};
+const declared = new Map<Dialect, Fields>();
 
 export function fieldsOf(dialect: Dialect): Fields {
-  declared[dialect] ??= declare(dialect);
-  return declared[dialect];
+  return declared.get(dialect) ?? declared.set(dialect, declare(dialect)).get(dialect)!;
 }

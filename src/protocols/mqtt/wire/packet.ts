@@ -27,27 +27,30 @@ export const CONNECT_FLAGS = { clean: 0x02, will: 0x04, willRetain: 0x20, passwo
 
 export class MqttPacket extends Layer {
   declare name: PacketName | "Reserved";
-  readonly version: MqttVersion | undefined;
+  declare readonly dialect: Dialect;
+  declare readonly sender: Role | undefined;
+  declare readonly version: MqttVersion | undefined;
   /** The low four bits of the first byte. */
-  flags = 0;
+  declare flags: number;
   /** Of the whole packet, of which only the start may be here. */
-  size = 0;
-  id = 0;
-  topic: string | undefined = undefined;
+  declare size: number;
+  declare id: number;
+  declare topic: string | undefined;
   /** The reason or return code; in SUBACK and UNSUBACK there is one for each filter. */
-  codes: number[] = [];
-  filters: Filter[] | undefined = undefined;
+  declare readonly codes: number[];
+  declare filters: Filter[] | undefined;
   /** By name. Of one that is repeated, the last. */
-  properties: Map<string, number | string> | undefined = undefined;
-  breaches: MqttBreach[] | undefined = undefined;
+  declare properties: Map<string, number | string> | undefined;
+  declare breaches: MqttBreach[] | undefined;
 
-  constructor(
-    data: Buffer,
-    readonly dialect: Dialect,
-    readonly sender: Role | undefined,
-  ) {
+  constructor(data: Buffer, dialect: Dialect, sender: Role | undefined) {
     super("MQTT", data, 0, data.length, true);
+    this.dialect = dialect;
+    this.sender = sender;
     this.version = dialect === "5.0" || dialect === "3.1.1" ? dialect : undefined;
+    this.flags = this.size = this.id = 0;
+    this.codes = [];
+    this.topic = this.filters = this.properties = this.breaches = undefined;
   }
 
   get qos(): number {

@@ -1,0 +1,72 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { btsnoop, bytes, pcap } from "../../scripts/captures/files.ts";
+import { counted, mqttPacket, mqttString } from "../../scripts/captures/tcp-log.ts";
+import { analyzeCapture } from "../../src/captures/analyze.ts";
+import { listPackets } from "../../src/captures/list.ts";
+import { tempDir } from "./specwire.ts";
+
+let folder = "";
+let files = 0;
+
+export function captureFile(content) {
+  folder ||= tempDir();
+  const path = join(folder, `capture ${++files}`);
+  writeFileSync(path, content);
+  return path;
+}
+
+export const analyzeHci = (log) => analyzeCapture(captureFile(btsnoop(log.frames)));
+export const analyzeTcp = (log, options = {}) => analyzeCapture(captureFile(pcap(1, log.frames)), options);
+
+export async function allPackets(path, options = {}) {
+  return (await listPackets(path, { limit: Number.POSITIVE_INFINITY, details: true, ...options })).packets;
+}
+
+/** "error 12: text", for all but the notes. */
+export function troubles({ findings }) {
+  return findings
+    .filter(({ severity }) => severity !== "note")
+    .map(({ severity, frames, text }) => `${severity} ${frames[0]}: ${text}`);
+}
+
+/** Builds the packets of one MQTT version. Properties are left out in 3.1.1. */
+export function mqttPackets(version) {
+  const props = (...parts) => (version === "5.0" ? counted(parts) : []);
+  const id = (number) => bytes(number >> 8, number & 255);
+  return {
+    props,
+    connect: ({
+      flags = 2,
+      keepAlive = 0,
+      properties = [],
+      clientId = mqttString("c"),
+      rest = [],
+      name = "MQTT",
+    } = {}) =>
+      mqttPacket(
+        0x10,
+        mqttString(name),
+        version === "5.0" ? 5 : 4,
+        flags,
+        id(keepAlive),
+        props(properties),
+        clientId,
+        rest,
+      ),
+    connack: (flags = 0, code = 0, ...properties) => mqttPacket(0x20, flags, code, props(properties)),
+    publish: (flags, topic, number = 1, ...properties) =>
+      mqttPacket(
+        0x30 | flags,
+        typeof topic === "string" ? mqttString(topic) : topic,
+        flags & 6 ? id(number) : [],
+        props(properties),
+        "2a",
+      ),
+    subscribe: (filter, options = 0, number = 1, ...properties) =>
+      mqttPacket(0x82, id(number), props(properties), mqttString(filter), options),
+    suback: (codes = 0, number = 1, ...properties) => mqttPacket(0x90, id(number), props(properties), codes),
+    unsubscribe: (filter) => mqttPacket(0xa2, id(1), props(), mqttString(filter)),
+    unsuback: (codes = 0, ...properties) => mqttPacket(0xb0, id(1), props(properties), version === "5.0" ? codes : []),
+  };
+}

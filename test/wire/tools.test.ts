@@ -1,0 +1,147 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { beforeAll, expect, it } from "vitest";
+import { pcap } from "../../scripts/captures/files.ts";
+import { writeLargeCapture } from "../../scripts/captures/large.ts";
+import { mqttString, TcpLog } from "../../scripts/captures/tcp-log.ts";
+import { captureFile, mqttPackets } from "../support/captures.ts";
+import { connectHttp, startHttpServer } from "../support/http.ts";
+import { describeWith, needs, SHARED } from "../support/requirements.ts";
+import { runCli, startServer, tempDir } from "../support/specwire.ts";
+import { casesOf } from "./mqtt-cases.ts";
+
+const LAMP = resolve("examples/captures/lamp-pairing.btsnoop");
+const SENSOR = resolve("examples/captures/sensor-dropped.pcap");
+
+let server = null;
+beforeAll(async () => {
+  server = await startServer(["--offline"]);
+});
+const list = async (args) => (await server.call("list_capture_packets", { filepath: LAMP, ...args })).text;
+const framesIn = (text) => [...text.matchAll(/^(\d+) \d+\.\d{3} /gm)].map((match) => Number(match[1]));
+
+it("the wire tools stay within their share of the tool list", async () => {
+  const tools = (await server.client.listTools()).tools.filter(({ name }) => /packet|capture/.test(name));
+  expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual([true, true, true]);
+  expect(JSON.stringify(tools).length).toBeLessThan(2200);
+});
+
+it("with an empty library an analysis cites the section and quotes nothing", async () => {
+  const { text } = await server.call("analyze_capture", { filepath: `"${LAMP}"` });
+  expect(text).toMatch(/ERROR in frame 20 .*Confirm Value Failed.*\nCore 6\.2, Vol 3, Part H, §3\.5\.5\n/);
+  expect(text).not.toMatch(/^>/m);
+});
+
+it("an analysis of hundreds of broken connections stays within 6,000 characters, worst first", async () => {
+  const frames = ["5.0", "3.1.1"]
+    .flatMap((version) => Object.values(casesOf(version)))
+    .flatMap((log, index) =>
+      log.frames.map(({ data, time }) => {
+        const moved = Buffer.from(data);
+        moved.writeUInt16BE(20_000 + index, data.readUInt16BE(34) === 1883 ? 36 : 34);
+        return { time: time + 100 * index, data: moved };
+      }),
+    );
+  const { text } = await server.call("analyze_capture", { filepath: captureFile(pcap(1, frames)) });
+  expect(text.length).toBeGreaterThan(5000);
+  expect(text.length).toBeLessThanOrEqual(6000);
+  expect(text).toMatch(/\d+ more findings did not fit/);
+  expect(text).not.toMatch(/^(?:ERROR|WARNING)/m);
+});
+
+it.each([
+  [{ filter: "SMP received" }, [14, 16, 18, 20]],
+  [{ filter: "findings" }, [12, 20, 23]],
+  [{ filter: 'att "battery level" -gatt' }, [9]],
+  [{ filter: "conn:1, frames 20-22" }, [20, 21]],
+  [{ offset: 21 }, [22, 23]],
+  [{ filter: "nothing like this" }, []],
+])("list_capture_packets %j", async (args, frames) => {
+  expect(framesIn(await list(args))).toEqual(frames);
+});
+
+it("a list says how to go on, and a frame is shown with its keys masked unless asked", async () => {
+  expect(await list({ filter: "smp", limit: 3 })).toMatch(/offset 3\.$/);
+  expect(await list({ frame: 17 })).toMatch(/Confirm Value: \(masked\)[^$]*06 00 03 \*\* \*\*/);
+  expect(await list({ frame: 17, show_secrets: true })).toContain("33".repeat(16));
+  expect(await list({ frame: 24 })).toBe("There is no frame 24. The capture has 23 frames.");
+});
+
+it("other calls are answered during a long analysis, which can be cancelled", async () => {
+  const filepath = join(tempDir(), "large");
+  writeLargeCapture(filepath, "LE sensor", 60);
+  const cancel = new AbortController();
+  const analysis = server.call("analyze_capture", { filepath }, { signal: cancel.signal }).catch(() => "cancelled");
+  expect(framesIn(await list({ limit: 1 }))).toEqual([1]);
+  cancel.abort();
+  expect(await analysis).toBe("cancelled");
+});
+
+it("a remote caller reads only captures below --allow-path", async () => {
+  const folder = tempDir({ "lamp.log": readFileSync(LAMP) });
+  const { url } = await startHttpServer(["--offline", "--allow-path", folder]);
+  const remote = await connectHttp(url);
+  expect((await remote.call("analyze_capture", { filepath: join(folder, "lamp.log") })).text).toContain(
+    "Confirm Value Failed",
+  );
+  for (const tool of ["analyze_capture", "list_capture_packets"]) {
+    expect((await remote.call(tool, { filepath: LAMP })).text).toContain("outside the folders");
+  }
+});
+
+it("capture --check fails on a violation, and only then", async () => {
+  const statuses = [[SENSOR, "--check"], [SENSOR], [LAMP, "--check"], ["none", "--check"]].map(
+    async (args) => (await runCli(["capture", ...args])).status,
+  );
+  expect(await Promise.all(statuses)).toEqual([2, 0, 0, 1]);
+});
+
+describeWith([needs.shared], "with the standard at hand", () => {
+  it("a violation quotes its labelled sentence", async () => {
+    const specs = tempDir({ "mqtt.html": readFileSync(join(SHARED, "corpus/mqtt/mqtt-v5.0-os.html")) });
+    const { stdout } = await runCli(["capture", SENSOR, "--specs", specs, "--no-semantic"]);
+    expect(stdout).toMatch(/MQTT 5\.0, §3\.2\.2\.3\.4 \[MQTT-3\.2\.2-11\]\n> .*MUST NOT.*\[MQTT-3\.2\.2-11\]/);
+  });
+});
+
+describeWith([needs.program("chromium")], "the HTML page", () => {
+  it("shows findings, arrows and fields in Chromium, loads nothing, and keeps a peer's text as text", async () => {
+    const { connect, connack, publish } = mqttPackets("5.0");
+    const markup = "<img src=x onerror=alert(1)>";
+    const hello = connect({ flags: 0xc2, clientId: mqttString(markup), rest: ["user", "hunter22"].map(mqttString) });
+    const log = new TcpLog()
+      .open()
+      .client(hello)
+      .server(connack())
+      .client(publish(0, `</span>${markup}#`));
+    const file = join(tempDir(), "report.html");
+    const args = ["capture", captureFile(pcap(1, log.frames)), "--html", file];
+    expect((await runCli(args)).status).toBe(0);
+    expect((await runCli(args)).stderr).toContain("already exists");
+    expect(readFileSync(file, "utf8")).not.toMatch(/hunter22|68 75 6e/);
+
+    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+    const browser = await chromium.launch({ executablePath });
+    try {
+      const page = await browser.newPage();
+      const requests = [];
+      page.on("request", (request) => requests.push(request.url()));
+      await page.goto(pathToFileURL(file).href);
+      expect([requests.length, await page.locator("img, script").count()]).toEqual([1, 0]);
+      expect(await page.locator(".finding.violation").innerText()).toContain(markup);
+      expect(await page.locator(".arrow").evaluateAll((arrows) => arrows.map(({ classList }) => classList[1]))).toEqual(
+        ["right", "left", "right"],
+      );
+      await page.locator(".finding a").first().click();
+      const topic = page.locator(":target td", { hasText: /^Topic Name$/ });
+      expect(await topic.isVisible()).toBe(false);
+      await page.locator(":target summary").click();
+      expect(await topic.isVisible()).toBe(true);
+    } finally {
+      await browser.close();
+    }
+  });
+});
