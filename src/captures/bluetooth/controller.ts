@@ -262,7 +262,7 @@ export class Controller {
     ) {
       // Legacy pairing can come before the connection is complete, and a capture can begin after it.
       const link = new Link(this.journal, { label: `BR/EDR, ${this.host} ↔ ${address}`, names: [this.host, address] });
-      link.story.ending = "its connection is told apart";
+      link.story.ending = "seen apart from its connection";
       this.classic.set(address, new ClassicPairing(link));
     }
     return address === undefined ? undefined : this.classic.get(address);

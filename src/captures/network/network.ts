@@ -11,7 +11,7 @@ import { readSegment, type Segment, TCP_FLAGS } from "./segments.ts";
 import { type Budget, Stream } from "./stream.ts";
 
 /** When so many connections have been active, those that were silent through the generation before are let go. */
-const GENERATION = 4000;
+const GENERATION = 1500;
 const HELD_BYTES = 16 << 20;
 
 const SKIMMED = skimmed(["TCP"]);
@@ -127,7 +127,6 @@ export class NetworkDissector implements Dissector {
     const sequence = (this.segment.sequence + (flags & TCP_FLAGS.syn ? 1 : 0)) | 0;
     const length = this.segment.end - start + missing;
     if (flags & TCP_FLAGS.syn) mqtt.opened(flags & TCP_FLAGS.ack ? ((1 - end) as End) : end);
-    // A keep-alive probe is one byte behind, and must not be taken for the start.
     if ((length > 0 || flags & (TCP_FLAGS.syn | TCP_FLAGS.fin)) && stream.begin(sequence)) mqtt.lost();
     if (flags & TCP_FLAGS.ack && streams[1 - end]!.acknowledge(acknowledged)) mqtt.lost();
     mqtt.story?.touch();
@@ -152,6 +151,11 @@ export class NetworkDissector implements Dissector {
       head = this.old.get(key);
       this.old.delete(key);
       if (this.young.size >= GENERATION) {
+        if ([...this.old.values()].some(({ open }) => open?.mqtt.story)) {
+          this.network.journal.note(
+            "With so many connections at once, idle ones are let go and joined again in mid-stream.",
+          );
+        }
         closeAll(this.old);
         [this.old, this.young] = [this.young, new Map()];
       }

@@ -27,7 +27,7 @@ export interface Clause {
 /** A server answers from what is indexed by then. */
 const BRIEF_READING_MS = 1000;
 const MAX_QUOTE = 520;
-/** Shorter openings, such as "Position: byte 1", say nothing. */
+/** A shorter line, such as "Position: byte 1", says nothing by itself. */
 const MIN_OPENING = 50;
 
 export class Clauses {
@@ -140,10 +140,12 @@ function passage(pieces: Piece[], focus: string | undefined): Excerpt | undefine
   const tests: ((piece: Piece) => unknown)[] = [
     ({ cells }) => wanted && cells?.some((cell) => fingerprint(cell) === wanted),
     ({ text, kind }) => wanted && kind !== "figure" && fingerprint(text).includes(wanted),
-    ({ text, kind }) => kind === "paragraph" && text.length >= MIN_OPENING,
+    ({ kind }) => kind === "paragraph",
   ];
   const position = tests.map((test) => pieces.findIndex(test)).find((index) => index >= 0);
   if (position === undefined) return undefined;
   const piece = pieces[position]!;
-  return { text: piece.text.trim(), page: piece.page, lastPage: piece.lastPage };
+  if (piece.kind === "row") return { text: piece.text, page: piece.page, lastPage: piece.lastPage };
+  const length = piece.text.length < MIN_OPENING ? 4 : 1;
+  return excerptOf(pieces, [...pieces.keys()].slice(position, position + length), false);
 }
