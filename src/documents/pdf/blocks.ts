@@ -4,6 +4,7 @@ import type { Flow } from "./flow.ts";
 import { returnFootnotes } from "./footnotes.ts";
 import type { Grid } from "./grids.ts";
 import type { LineJoiner } from "./hyphenation.ts";
+import { bottomOf, type Item, topOf } from "./pages.ts";
 import { groupParagraphs, type Paragraph, toListItem, toProse } from "./paragraphs.ts";
 import { carriesOn, toTable } from "./tables.ts";
 
@@ -82,6 +83,17 @@ function pictureBeside(flow: Flow, caption: Paragraph, side: Side): Band | undef
     : pictures.find((band) => band.bottom > caption.bottom && band.top - caption.bottom < MAX_CAPTION_DISTANCE);
 }
 
+/** A wide diagram is often set in rows, each a picture of its own, with no text between them. */
+function withUpperParts(flow: Flow, caption: Paragraph, drawn: Band): Band {
+  const { pictures, items } = flow.pages[caption.page - 1]!;
+  const upper = pictures.findLast(({ bottom }) => bottom <= drawn.top);
+  if (!upper || drawn.top - upper.bottom > MAX_CAPTION_DISTANCE) return drawn;
+  const between = items.filter((item) => bottomOf(item) > upper.bottom && topOf(item) < drawn.top);
+  const isText = (item: Item): boolean =>
+    item.kind === "grid" || item.size >= 0.95 * flow.bodySize || parseCaption(item.text) !== undefined;
+  return between.some(isText) ? drawn : withUpperParts(flow, caption, { ...drawn, top: upper.top });
+}
+
 function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[] {
   const figures = new Map<Element, Figure>();
   const absorbed = new Set<Element>();
@@ -101,7 +113,7 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
       absorbed.add(caption);
     } else if (kind === "figure") {
       for (const part of parts) absorbed.add(part);
-      figures.set(caption, toFigure(caption, parts, drawn));
+      figures.set(caption, toFigure(caption, parts, drawn && step < 0 ? withUpperParts(flow, caption, drawn) : drawn));
     }
   });
 

@@ -88,6 +88,8 @@ function toLine(words: Word[], page: number): Line {
 /** PDFium breaks a word where its type changes, as before an exponent or an index. */
 function separator(before: Word, word: Word, gap: number): string {
   if (Math.abs(gap) > 0.12 * before.size) return " ";
+  // An italic f leans over the space that follows it.
+  if (before.text.endsWith("f") && before.font === word.font && /italic|oblique/i.test(word.font.name)) return " ";
   const raised = before.baseline - word.baseline > 0.15 * before.size && word.size < 0.9 * before.size;
   if (raised) return /^[\d(+−–-]/.test(word.text) ? "^" : "";
   return before.size !== word.size || gap > -0.03 * before.size ? "" : " ";

@@ -44,7 +44,9 @@ export function pageView({ stored, identity }: Spec, page: number): View {
 
 /** @param name a label, or words of the caption @param page chooses among several, or among a long table's pages */
 export function figureView(spec: Spec, name: string, page?: number): View {
-  const all = captionedAs(spec, name);
+  // A bare number is a figure's before it is a table's.
+  const names = /^[A-Z]?[\d.-]+$/i.test(name) ? [`Figure ${name}`, `Table ${name}`] : [name];
+  const all = names.map((own) => captionedAs(spec, own)).find(({ length }) => length > 0) ?? [];
   const found = all.filter(({ block }) => !page || (block.page <= page && page <= (block.lastPage ?? block.page)));
   const document = documentName(spec.identity);
   if (found.length !== 1) {
@@ -80,7 +82,7 @@ export function figureView(spec: Spec, name: string, page?: number): View {
 
 function captionedAs(spec: Spec, name: string): Captioned[] {
   const { stored } = spec;
-  const reference = captionNamed(name) ?? captionNamed(`Figure ${name}`);
+  const reference = captionNamed(name);
   const blocksOf = (section: number): Captioned[] =>
     stored
       .section(section)
