@@ -49,7 +49,7 @@ test("a value gives each of its meanings with header, conditions and citation", 
     [
       "KP 1.0, §2, p. 2",
       "Opcodes",
-      "Table 2.1: Opcodes\n| Opcode | Name | Need |\n|-|-|-|\n| 0x0E | Whistle | C.1 |\nC.1: If loud.",
+      "Table 2.1: Opcodes\n| Opcode | Name | Need |\n|-|-|-|\n| 0x0E | Whistle | C.1 |\n\nC.1: If loud.",
     ],
   ]);
 });
