@@ -55,7 +55,7 @@ const BY_TITLE = new Map(Object.entries(CUSTOMARY).map(([title, shortName]) => [
 export function shortNameFor(title: string): string {
   const known = BY_TITLE.get(titleKey(title));
   if (known) return known;
-  const bare = title.replace(/^(?:The|Bluetooth) | (?:Protocol )?Specification$/g, "");
+  const bare = title.replace(/^(?:The|Bluetooth) (?!\d)| (?:Protocol )?Specification$/g, "");
   const stated = /\(([A-Z][A-Z\d-]{1,9})\)$/.exec(bare)?.[1];
   if (stated) return stated;
   const initials = bare.match(/\b[A-Z]/g)?.join("") ?? "";

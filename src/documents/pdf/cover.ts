@@ -7,7 +7,7 @@ const CORE_HEADER = /^BLUETOOTH (?:CORE )?SPECIFICATION Version (\d\.\d)\b.*\bVo
 /** Lines that say what kind of document follows, in type as large as its title. */
 const NOT_A_TITLE =
   /^(?:Bluetooth ?®? ?(?:(?:Profile |Service |Protocol )?Specification|Test Suite|Document|DOC)?|Part [A-Z](?::\d+)?|Draft|Specification)$/i;
-const STATUS_LINE = /\b(?:standard|draft|abstract|version|revision|release|(?:19|20)\d\d)\b/i;
+const STATUS_LINE = /\b(?:standard|draft|abstract|https?|version|revision|release|(?:19|20)\d\d)\b/i;
 const SUBTITLE_SIZE = 16;
 
 /** From the cover and the running headers; a PDF's metadata and file name are too often left over from a template. */
@@ -30,7 +30,9 @@ function coverTitle(cover: Page): string {
   const title = lines.slice(start, start + 1);
   for (const line of lines.slice(start + 1, start + 5)) {
     const runsOn = line.size > largest - 0.6 && line.baseline - title.at(-1)!.baseline < 2.2 * largest;
-    if (!runsOn && (line.size < SUBTITLE_SIZE || STATUS_LINE.test(line.text))) break;
+    const last = title.at(-1)!;
+    const isNext = last.size > largest - 0.6 ? !STATUS_LINE.test(last.text) : line.size === last.size;
+    if (!runsOn && (!isNext || line.size < SUBTITLE_SIZE || STATUS_LINE.test(line.text))) break;
     title.push(line);
   }
   return (

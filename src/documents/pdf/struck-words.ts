@@ -24,7 +24,7 @@ export function markStruckWords(words: Word[], rules: Box[]): void {
   for (const [stroke, struck] of strokes) {
     // A chart's line may run through a label too, but goes on beyond it. A struck line's indent is struck with it.
     const last = struck.at(-1)!;
-    if (stroke.right > last.right + 1.5 * last.size) continue;
+    if (stroke.right > last.right + 0.7 * last.size) continue;
     struck[0]!.text = `~~${struck[0]!.text}`;
     last.text += "~~";
   }
