@@ -102,6 +102,8 @@ async function callRows(env: Environment, count: number): Promise<string[][]> {
       ratioRow(`Read, ${count} devices, less BlueZ's own ${duration(radio)}`, ours - radio, theirs - radio),
     ];
   });
+  // A link that outlives the next restart would be taken for a BR/EDR one.
+  await device.reset("classic");
   await device.close();
   return rows;
 }

@@ -45,7 +45,7 @@ export class LabDevice extends Service {
     Object.assign(this, { shown: undefined, typed: undefined, rejects: false, hesitates: false });
     await this.call(RADIO, "LEAdvertisingManager1.UnregisterAdvertisement", "o", "/ad").catch(() => {});
     await until(async () => {
-      const known = Object.entries(await this.tree()).filter(([, object]) => object["org.bluez.Device1"]);
+      const known = Object.entries(await this.tree()).filter(([path]) => /\/dev_00_AA\w+$/.test(path));
       const removals = known.map(([path, object]) =>
         this.call(object["org.bluez.Device1"].Adapter, "Adapter1.RemoveDevice", "o", path).catch(() => {}),
       );
