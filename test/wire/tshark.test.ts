@@ -119,6 +119,14 @@ describeWith([needs.shared], "real captures", () => {
     expect(findings.map(({ text }) => text)).toContainEqual(expect.stringMatching(method));
   });
 
+  it.each(files)("%s is counted the same by an analysis, which skims, and by a list", async (name) => {
+    const counts = {};
+    for (const { protocols } of await allPackets(join(CAPTURES, name), { details: false })) {
+      for (const protocol of new Set(protocols)) counts[protocol] = (counts[protocol] ?? 0) + 1;
+    }
+    expect((await analysis(name)).protocols).toEqual(counts);
+  });
+
   it.each(files)("%s has no violation, and shows none of its keys", async (name) => {
     expect((await analysis(name)).totals.violation).toBe(0);
     const unmasked = await allPackets(join(CAPTURES, name), { showSecrets: true });

@@ -11,7 +11,7 @@ import { readSegment, type Segment, TCP_FLAGS } from "./segments.ts";
 import { type Budget, Stream } from "./stream.ts";
 
 /** When so many connections have been active, those that were silent through the generation before are let go. */
-const GENERATION = 1500;
+const GENERATION = 1200;
 const HELD_BYTES = 16 << 20;
 
 const SKIMMED = skimmed(["TCP"]);

@@ -102,7 +102,7 @@ function findingsText(report: CaptureReport, room: number): string {
 }
 
 /** "ERROR in frame 64 (see 50), connection 1" */
-export function findingHead({ severity, frames, related, count: times, connections }: CitedFinding): string {
+function findingHead({ severity, frames, related, count: times, connections }: CitedFinding): string {
   const where = `${frames.length > 1 ? "frames" : "frame"} ${frames.join(", ")}`;
   const asides = joined(
     [times > frames.length && `${times} times in all`, related.length > 0 && `see ${related.join(", ")}`],

@@ -45,7 +45,7 @@ import {
 } from "./fields.ts";
 import { type Layouts, sharing } from "./listing.ts";
 
-export const KEY_TYPES: Record<number, string> = {
+const KEY_TYPES: Record<number, string> = {
   0: "Combination Key",
   3: "Debug Combination Key",
   4: "Unauthenticated Combination Key, P-192",
