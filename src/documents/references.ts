@@ -16,15 +16,18 @@ export interface Reference {
 const NUMBER = String.raw`(?:[A-Z][.-]?)?\d{1,3}(?:[.\-‑–‐]\d{1,3})*(?:[a-z]\b)?(?![\w%]|\.\d)`;
 const LABEL = String.raw`\[(?:\d{1,3}|[A-Z][A-Za-z]*[A-Z\d][A-Z\d]*)\]`;
 const NAME = String.raw`(?!Tables?\b|Figures?\b|Sections?\b|Appendix\b|Part\b)(?:3GPP|[A-Z][\w/-]*)(?: (?:[A-Z][\w/-]*|\d+(?:\.\d+)*)){0,7}`;
+/** "See 3.1.1", but not "see 2.4 GHz" or "see 27.007". */
+const SEE = String.raw`\b[Ss]ee(?= \d+(?:\.[1-9]\d?)+(?:[,;)]|\.(?!\d)|$| (?:for|and|or|in|of|above|below)\b))`;
 const REFERENCE = new RegExp(
   String.raw`(?:\[?Vol(?:ume|\.)? ?(?<volume>\d+)\]?,? )?(?:\bPart (?<part>[A-Z])\b(?:,? (?=[Ss]ection|Table|Figure|Appendix|§))?)?` +
-    String.raw`(?:(?<word>\b(?:[Ss]ections?|(?:[Ss]ub-?)?[Cc]lauses?|[Cc]hapters?|[Tt]ables?|[Ff]igures?)|§) ?` +
+    String.raw`(?:(?<word>\b(?:[Ss]ections?|(?:[Ss]ub-?)?[Cc]lauses?|[Cc]hapters?|[Tt]ables?|[Ff]igures?)|§|${SEE}) ?` +
     String.raw`(?<numbers>${NUMBER}(?:(?:,|,? and|,? or| to) (?=\w+[.\-‑]\d)${NUMBER})*)` +
     String.raw`|\b(?:Appendix|Annex) (?<appendix>[A-Z](?:\.\d+)*)\b|(?<=Part [A-Z]))|(?<label>${LABEL})`,
   "y",
 );
 /** Trying the whole pattern only here makes indexing several times faster. */
-const START = /\[|§|\b(?:Vol|Part |[Ss]ection|(?:[Ss]ub-?)?[Cc]lause|[Cc]hapter|[Tt]able|[Ff]igure|Appendix|Annex)/g;
+const START =
+  /\[|§|\b(?:Vol|Part |[Ss]ection|(?:[Ss]ub-?)?[Cc]lause|[Cc]hapter|[Tt]able|[Ff]igure|Appendix|Annex|[Ss]ee \d)/g;
 /** What may stand between a number and its source: more places, its title, an aside, or its Volume. */
 const FILLER = String.raw`(?:,? (?:and|or) (?:(?:Section|Table|Figure|Appendix) )?[A-Z\d][\d.]*\b)*(?:, [^,;\[]{1,50},| [“(][^;\[]{1,50}[”)],?| Vol\S* \d, Part [A-Z])?`;
 const SOURCE_AFTER = new RegExp(
@@ -32,6 +35,9 @@ const SOURCE_AFTER = new RegExp(
 );
 /** It may or may not be that of the section, which is then better left unresolved. */
 const SOURCE_FURTHER_ON = new RegExp(String.raw`^(?:(?!\. )[^;|])*?\b(?:in|of) (?:${NAME} ?)?${LABEL}`);
+/** "of the base specification", "in that document": another one, though it has no name. */
+const UNNAMED_SOURCE =
+  /^\)?,? (?:in|of|from) (?<name>(?:that|its|their|(?:the|an?) (?!present |current )[a-z][\w-]*(?: [\w-]+)?) (?:specification|spec|standard|document|profile|manual))\b/;
 const SOURCE_BEFORE = new RegExp(
   String.raw`(?:(?<label>${LABEL})|(?<name>\b(?:(?:[A-Z][\w/-]* ){1,6}(?:Specification|Profile|Service|Supplement|Protocol)|RFC ?\d+|\d\d\.\d{2,3})))\)?[,:]? \(?(?:see )?$`,
 );
@@ -84,10 +90,11 @@ export function partReferredTo({ volume, part }: Reference, from: string): strin
 }
 
 function sourceAround(text: string, start: number, end: number): string | undefined {
-  const after = SOURCE_AFTER.exec(text.slice(end, end + LOOKS_AROUND));
+  const rest = text.slice(end, end + LOOKS_AROUND);
+  const after = SOURCE_AFTER.exec(rest);
   // What stands past a full stop belongs to the next sentence.
   const { near, label, name } = (/(?<!Vol)\. /.test(after?.[0] ?? "") ? undefined : after?.groups) ?? {};
-  const following = near ?? label ?? name;
+  const following = near ?? label ?? name ?? UNNAMED_SOURCE.exec(rest)?.groups?.name;
   if (following) return following;
   const before = SOURCE_BEFORE.exec(text.slice(Math.max(0, start - LOOKS_AROUND), start))?.groups;
   return before?.label ?? before?.name?.replace(/^(?:See|Refer|In|The) /, "");

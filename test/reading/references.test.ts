@@ -27,6 +27,10 @@ test.each([
   ["See Section 5.2 of RFC 6455.", []],
   ["See Section 2.1 of the Teapot Profile.", []],
   ["See the Teapot Profile, Section 2.1.", []],
+  ["See Section 2.1 of the base specification, and Table 2.2 in that document.", []],
+  ["See 3.1.1 for more (see 4.2), see 27.007, and see 2.4 GHz.", ["3.1.1", "4.2"]],
+  ["See 5.1 in [2].", []],
+  ["See Section 2.1 of the present document.", ["2.1"]],
   ["It is defined in 3GPP TS 22.030 [19] subclause 4.5.", []],
 ])("its own places in “%s”", (text, numbers) => {
   const own = referencesIn(text).filter(({ source }) => !source);
