@@ -1,16 +1,29 @@
 export type Level = "shall" | "shall not" | "should" | "should not" | "may";
 
-/** OASIS and the IETF bind with capitals only; Bluetooth, ISO and ETSI with ordinary words. */
-export type KeywordStyle = "capitals" | "lower case";
+/**
+ * OASIS and the IETF bind with capitals only. Bluetooth, ISO and ETSI bind with "shall", and keep "must" for what follows
+ * anyway. Other authors bind with "must".
+ */
+export type KeywordStyle = "capitals" | "lower case" | "plain";
+
+const ordinaryWords = (binding: string): RegExp =>
+  new RegExp(
+    String.raw`\b(?:${binding}|SHALL|[Ss]hould|SHOULD|MUST)(?: not| NOT| never)?\b|\b(?:may|MAY)\b|^May(?= [a-z])`,
+    "g",
+  );
 
 const KEYWORDS: Record<KeywordStyle, RegExp> = {
   capitals: /\b(?:(?:MUST|SHALL|SHOULD)(?: NOT)?|(?:NOT )?RECOMMENDED|REQUIRED|MAY|OPTIONAL)\b/g,
-  "lower case": /\b(?:[Ss]hall|SHALL|[Ss]hould|SHOULD|MUST)(?: not| NOT)?\b|\b(?:may|MAY)\b|^May(?= [a-z])/g,
+  "lower case": ordinaryWords("[Ss]hall"),
+  plain: ordinaryWords("[Ss]hall|[Mm]ust"),
 };
 
 export function keywordStyle(texts: string[]): KeywordStyle {
   const count = (pattern: RegExp): number => texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
-  return count(/\b(?:MUST|SHALL)\b/g) > count(/\bshall\b/g) ? "capitals" : "lower case";
+  const [capitals, shall, must] = [count(/\b(?:MUST|SHALL)\b/g), count(/\bshall\b/g), count(/\bmust\b/g)];
+  // A stray MUST for emphasis does not unbind all the rest.
+  if (capitals > shall && 4 * capitals > must) return "capitals";
+  return 2 * must > shall ? "plain" : "lower case";
 }
 
 /** The requirement keywords in a text, as written. A word in quotes is being defined, not used. */
@@ -22,7 +35,7 @@ export function keywordsIn(text: string, style: KeywordStyle): string[] {
 export function levelOf(keyword: string): Level {
   const word = keyword.toLowerCase();
   const level = /must|shall|required/.test(word) ? "shall" : /should|recommended/.test(word) ? "should" : "may";
-  return level !== "may" && word.includes("not") ? `${level} not` : level;
+  return level !== "may" && /not|never/.test(word) ? `${level} not` : level;
 }
 
 function lowerCase(text: string): string {

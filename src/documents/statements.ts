@@ -47,6 +47,8 @@ const CLOSING_CONDITION =
   /\b(?:(?:only |even )?(?:if|when)|whenever|unless|except|provided that|as long as)\b.*?(?=\.?$)/;
 const CONTINUES =
   /^(?:Otherwise|Else|Instead|Then|If so|If not|In (?:this|that|such a|either|both|these|which) cases?|It|They)\b/;
+/** "No device shall send it." */
+const FORBIDS = /^(?:No|Neither|None of) (?:(?!(?:is|are|so|and|but) )[\w/-]+ ){1,6}(?:shall|must|should)\b/i;
 const DEFINES_KEYWORD = /^The (?:use of the )?word \w+ is /;
 const STATUS_NOTE = /^(?:[CO]\.? ?\d+[a-z]?\b(?:, ?C\.? ?\d+)*|[MOXC]\d?\**(?=:))/;
 const REFERENCE_COLUMN = /^(?:ref(?:erences?)?|sections?)\b/i;
@@ -83,12 +85,15 @@ function mended(pieces: Piece[]): Piece[] {
   const whole: Piece[] = [];
   for (const piece of pieces) {
     const last = whole.at(-1);
-    const goesOn = last?.kind === "paragraph" && piece.kind === "paragraph" && /^\p{Ll}+ /u.test(piece.text);
-    if (goesOn && / \p{Ll}+,?$/u.test(last.text.slice(-30))) {
+    if (last?.kind === "paragraph" && piece.kind === "paragraph" && goesOn(last.text.slice(-30), piece.text)) {
       whole[whole.length - 1] = { ...last, text: `${last.text} ${piece.text}`, lastPage: piece.lastPage ?? piece.page };
     } else whole.push(piece);
   }
   return whole;
+}
+
+function goesOn(end: string, next: string): boolean {
+  return / (?:of|the|an?)$/.test(end) || (/ \p{Ll}+,?$/u.test(end) && /^\p{Ll}[\p{Ll}-]* /u.test(next));
 }
 
 /** A label may stand alone after its list, or after the example that ends its rule. */
@@ -128,9 +133,10 @@ function sentenceStatements(text: string, style: KeywordStyle): Unlocated[] {
     if (keywords.length === 0 && !label) return { text: sentence, levels: [] };
     const before = CONTINUES.test(sentence) ? sentences[index - 1] : undefined;
     const condition = [before, keywords[0] && conditionOf(sentence, keywords[0])].filter(Boolean).join(" … ");
+    const meant = keywords.map((word, at) => (at === 0 && FORBIDS.test(sentence) ? `${word} not` : word));
     return {
       text: sentence,
-      levels: keywords.length > 0 ? keywords.map(levelOf) : ["shall"],
+      levels: keywords.length > 0 ? meant.map(levelOf) : ["shall"],
       ...(label ? { label } : {}),
       ...(condition ? { condition } : {}),
     };

@@ -105,3 +105,19 @@ test("a checklist's cells cannot become formulas or markup", () => {
   expect(csvChecklist(listed)).toContain(`"'+BOIL:`);
   expect(markdownChecklist("KP", listed)).toContain(String.raw`| +BOIL: \<b>a\|b\</b> shall be sent. |`);
 });
+
+test("“must” binds where the document does not bind with “shall”", () => {
+  const levels = (text) => requirements(text).map((found) => found.levels.join());
+  expect(levels("The kettle must stop. It must not leak.")).toEqual(["shall", "shall not"]);
+  expect(levels("It shall stop. It shall cool. It shall rest. So it must be safe.")).toHaveLength(3);
+});
+
+test("“never” and “no” forbid", () => {
+  const found = requirements("It shall never leak. No kettle shall fly. No lid is needed and it shall boil.");
+  expect(found.map(({ levels }) => levels)).toEqual([["shall not"], ["shall not"], ["shall"]]);
+});
+
+test("a sentence that is broken into paragraphs is whole", () => {
+  const found = requirements("It shall hold", "well-filtered water to a depth of", "8 cm.");
+  expect(found.map(({ text }) => text)).toEqual(["It shall hold well-filtered water to a depth of 8 cm."]);
+});
