@@ -27,6 +27,12 @@ describe("HTML", () => {
     expect(JSON.stringify(document)).not.toMatch(/Home|let kettle|secret|Contact/);
   });
 
+  it("keeps a formula's fractions and powers", async () => {
+    const half = "<mfrac><mn>1</mn><mrow><mi>n</mi><mo>+</mo><msup><mn>2</mn><mn>8</mn></msup></mrow></mfrac>";
+    const formula = `<math><semantics>${half}<annotation>TeX</annotation></semantics></math>`;
+    expect(await textsOf(`<p>Wait ${formula} s.</p>`)).toEqual(["Wait 1/(n+2^8) s."]);
+  });
+
   it("reads what Word writes: its encoding, typed lists, listings, captions as headings, appendices", async () => {
     const item = (indent, marker, text) =>
       `<p style='margin-left:${indent}'><span>${marker}<span>&nbsp;&nbsp; </span></span>${text}</p>`;

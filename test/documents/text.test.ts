@@ -136,3 +136,10 @@ describeWith([needs.shared], "real RFCs", () => {
     expect(JSON.stringify(sections)).not.toMatch(/\[Page \d+\]/);
   });
 });
+
+it("reads sentences that are wrapped narrowly as prose", () => {
+  const { sections } = readText(
+    "1. Lids\n\n   The lid MUST be shut\n   before boiling.\n\n   open lid\n   pour water\n",
+  );
+  expect(sections.flatMap(({ blocks }) => blocks.map(({ kind }) => kind))).toEqual(["paragraph", "code"]);
+});

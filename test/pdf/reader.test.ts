@@ -31,6 +31,15 @@ describe("a document", () => {
     expect(outline(await readPdf(LANTERN, { ignoreBookmarks: true }))).toEqual(bookmarked);
   });
 
+  test("has an appendix once, although its bookmark leaves out the word", async () => {
+    const content = [heading("1", "Tea"), heading("2", "Milk"), heading("", "Appendix A Recipes"), paragraph("Soup.")];
+    const file = (await specPdf("Kettle Profile", "1.0", content)).toString("latin1");
+    const renamed = file.replace("/Title (Appendix A Recipes)", "/Title (A Recipes)         ");
+    expect(renamed).not.toBe(file);
+    const { sections } = await readPdf(Buffer.from(renamed, "latin1"));
+    expect(sections.filter(({ title }) => title.includes("Recipes"))).toMatchObject([{ number: "A" }]);
+  });
+
   test("loses its running text and contents, and keeps a chart as a figure", async () => {
     const document = await readPdf(LANTERN);
     expect(allText(document)).not.toMatch(/Page \d+ of \d+|\.{5}/);

@@ -3,6 +3,7 @@ import type { Part } from "../assemble.ts";
 import { cleanLine, cleanText } from "../clean-text.ts";
 import { parseCaption } from "../conventions.ts";
 import { anchorOf, attribute, type Element, headingLevel, isElement, isHidden, type Node, rawText } from "./dom.ts";
+import { formulaText } from "./formula.ts";
 import { type CellText, isLayout, toTable } from "./tables.ts";
 
 const BLOCKS = new Set(
@@ -50,6 +51,7 @@ class Walker {
     if (!isElement(node) || isHidden(node)) return;
     const { tagName } = node;
     if (tagName === "br") this.run.text += outer.preformatted ? "\n" : "\r";
+    if (tagName === "math") return this.write(formulaText(node), outer);
     if (tagName === "img") this.addPicture(node);
     const isBlock = BLOCKS.has(tagName) && !outer.preformatted;
     if (isBlock) this.endBlock();

@@ -60,7 +60,9 @@ function findHeading(flow: Flow, bookmark: Bookmark, taken: Set<number>): Mark |
     const line = flow.lineAt(at);
     if (!line || taken.has(at) || isContentsEntry(line)) continue;
     const printed = parseHeading(line.text);
-    const sameNumber = printed.number !== "" && printed.number === stated.number;
+    // TeX bookmarks "Appendix A Title" as "A Title".
+    const sameLetter = /^[A-Z]$/.test(printed.number) && bookmark.text.startsWith(`${printed.number} `);
+    const sameNumber = sameLetter || (printed.number !== "" && printed.number === stated.number);
     const exactSpan =
       spanMatching(flow, at, line.text, whole) ||
       // The number may be missing on either side: Word draws some as pictures.

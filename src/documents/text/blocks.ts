@@ -9,6 +9,7 @@ const MARKER = /^\s*(?:([o*+•-])|(\(?(?:\d{1,3}|[a-z])[.)]))\s+(?=[^\s|+])/;
 /** Rules, arrows, columns, and the line ends of a program. */
 export const DRAWN = /[-=_+]{4}|[-=]{2}>|<[-=]{2}|^\s*\| |[^\s.:?!\]] {3,}\S|[{}]$|\*\/$|\s; /;
 const GRAMMAR_RULE = /^\s*[\w-]+ *=\/? /;
+const SENTENCES = /^\p{Lu}[\p{L}\d\s,.'’"()/-]*\.$/u;
 const ASIDE = /^\s*\|(?: {2}[^|]*)?$/;
 
 /** @param indents those of the lists that are open */
@@ -42,10 +43,12 @@ export function addBlocks(parts: Part[], chunk: Line[], indents: number[]): void
   else Object.assign(last, { text: `${last.text}\n\n${textOf(chunk)}` }, pagesOf([last, chunk.at(-1)!]));
 }
 
-/** Prose fills its lines; a listing breaks them early. */
+/** Prose fills its lines, or is wrapped in mid-sentence; a listing breaks them early. */
 function isDrawn(chunk: Line[]): boolean {
   const bodies = chunk.map(({ text }) => text.replace(MARKER, ""));
   if (GRAMMAR_RULE.test(bodies[0]!) || bodies.filter((text) => DRAWN.test(text)).length > chunk.length / 3) return true;
+  const wraps = chunk.some(({ text }) => /^\s*\p{Ll}/u.test(text));
+  if (wraps && SENTENCES.test(bodies.join(" ").trim())) return false;
   const early = chunk.filter(({ text }, index) => {
     const next = chunk[index + 1]?.text;
     return next && !MARKER.test(next) && text.length + next.trim().split(" ")[0]!.length < 56;
