@@ -11,7 +11,9 @@ const RANGE = /^(0x[\da-f]{1,8}) ?(?:[-–—]|to|\.{2,3}) ?(0x[\da-f]{1,8})$/i;
 const SUFFIXED_HEX = /^[\dA-F]{2,8}h$/;
 const VALUE_COLUMN = /\b(?:values?|codes?|opcodes?|id|identifier|type|dec(?:imal)?)$/i;
 /** "30 no network service", "+CME ERROR: 30 – No network service", "2 = busy". */
-const LISTED_CODE = /^(?:\+[A-Z]+ ERROR: ?)?(\d{1,3})(?: ?[=:–-] | (?!to |or |and |octet|byte|bit)(?=[a-z]))/;
+const LISTED_CODE = /^(?:\+[A-Z]+ ERROR: ?)?(\d{1,4})(?: ?[=:–-] | (?!to |or |and |octet|byte|bit)(?=[a-z]))/;
+/** As RFCs number their requirements: "(MUST-15)". */
+const NUMBERED_RULE = /(?<=[([])(?:MUST|SHLD|MAY|REC|REQ)-\d+(?=[)\]])/g;
 const LIST_MARKER = /^\s*(?:[^\w\s+<[]|\w{1,2}[.)]) /;
 const HEADWORD = /^([\p{L}\d][^\s.,:;]*(?: [^\s.,:;]+){0,4}?)(?::|$| [-–—] | {2})/u;
 const QUOTED_TERM = /[“"]([^“”"]{2,60})[”"],? (?:is (?:said|stated|defined)|means|refers to|denotes)/g;
@@ -45,6 +47,7 @@ export function addPieceEntries(piece: Piece, inGlossary: boolean, add: AddEntry
   }
   // An appendix repeats each labelled statement in a table.
   for (const { id } of labelsIn(text)) add(KEYS.label(id), cells && text[0] === "[" ? RANKS.weak : RANKS.definition);
+  for (const [label] of text.matchAll(NUMBERED_RULE)) add(KEYS.name(label), RANKS.definition);
   if (cells) addRowEntries(cells, table!.header, inGlossary, add);
   else addProseEntries(text, inGlossary, kind === "item", add);
 }

@@ -58,6 +58,7 @@ test.each([
   ["It shall wait 1.5 s for the water.", "It shall wait 15 s for the water.", "requirement reworded"],
   ["The level shall be < 5 in the pot.", "The level shall be > 5 in the pot.", "requirement reworded"],
   ["The level shall be -5 in the pot.", "The level shall be 5 in the pot.", "requirement reworded"],
+  ["The level shall be n+1 in the pot.", "The level shall be n-1 in the pot.", "requirement reworded"],
   ["The kettle shall heat the water.", "The kettle shall not heat the water.", "level changed"],
   [table("", ["Feature", "Need"], [["Hum", "O"]]), table("", ["Feature", "Need"], [["Hum", "M"]]), "level changed"],
 ])("a small change is one: %j", async (before, after, kind) => {

@@ -106,3 +106,15 @@ test("any query gives a bounded answer", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+test("a code of four digits and an RFC's numbered rule are found", () => {
+  const [code, rule] = ["1002 means that the lid is open.", "It MUST whistle (MUST-15)."];
+  const rfc = specOf(
+    documentOf([
+      ["# 1 Closing", code],
+      ["# 2 Whistling", rule],
+    ]),
+  );
+  const found = (query) => lookUp([rfc], query, undefined, false).meanings.map(({ text }) => text);
+  expect([found("1002"), found("must-15")]).toEqual([[code], [rule]]);
+});

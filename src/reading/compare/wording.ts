@@ -8,7 +8,7 @@ const POINTER = new RegExp(
 );
 const LIST_MARKER = /^\s*(?:[^\w\s+<[(=]+|\(?\w{1,2}[.)]|o) /;
 /** Signs and decimal points change what a sentence says; other punctuation does not. */
-const WORD = /[\p{L}\p{N}]+(?:(?<=\d)\.\d+)*|[<>=≤≥≠±%^]|(?<![\p{L}\p{N}])[-−–](?=\d)/gu;
+const WORD = /[\p{L}\p{N}]+(?:(?<=\d)\.\d+)*|[<>=≤≥≠±%^+×÷]|(?<![\p{L}\p{N}])[-−–](?=\d)/gu;
 
 export function wordsOf(text: string): string[] {
   const bare = withoutLabels(text).replace(LIST_MARKER, "").replace(POINTER, " ");
