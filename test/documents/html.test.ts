@@ -137,3 +137,8 @@ describe("Markdown", () => {
     expect(sections[0].blocks).toMatchObject([{ text: "Send AT+VGS=<gain> to it." }]);
   });
 });
+
+it.each(["\n", "\r\n", "\r"])("reads Markdown's front matter with the line end %j", async (end) => {
+  const { identity } = await read(["---", "title: Kettle", "version: 2.1", "---", "Tea."].join(end), "markdown");
+  expect(identity).toMatchObject({ title: "Kettle", version: "2.1" });
+});

@@ -40,6 +40,25 @@ describe("a document", () => {
     expect(sections.filter(({ title }) => title.includes("Recipes"))).toMatchObject([{ number: "A" }]);
   });
 
+  test("has no sections of the numbered affiliations above its contents", async () => {
+    const chapters = ["Tea", "Milk", "Sugar"].flatMap((title, at) => [
+      heading(`${at + 1}`, title),
+      paragraph(prose("pot", 3)),
+    ]);
+    const content = [
+      heading("1", "Kettle Works"),
+      heading("2", "Pot Company"),
+      paragraph(prose("kettle", 3)),
+      heading("", "Contents"),
+      pageBreak,
+      ...chapters,
+    ];
+    const { sections } = await readPdf(
+      await specPdf("Kettles", "1.0", content, { coverLines: undefined, bookmarks: false }),
+    );
+    expect(sections.filter(({ number }) => number).map(({ title }) => title)).toEqual(["Tea", "Milk", "Sugar"]);
+  });
+
   test("loses its running text and contents, and keeps a chart as a figure", async () => {
     const document = await readPdf(LANTERN);
     expect(allText(document)).not.toMatch(/Page \d+ of \d+|\.{5}/);

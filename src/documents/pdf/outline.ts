@@ -15,7 +15,8 @@ export interface OutlineEntry {
 }
 
 export function buildOutline(flow: Flow, bookmarks: Bookmark[]): OutlineEntry[] {
-  const marks = withRunningParts(flow, merge(bookmarkHeadings(flow, bookmarks), typesetHeadings(flow)));
+  const found = merge(bookmarkHeadings(flow, bookmarks), typesetHeadings(flow));
+  const marks = withRunningParts(flow, withoutAffiliations(found));
   const structured = marks.some((mark) => mark.number) || marks.length > 2;
   const entries: OutlineEntry[] = [];
   const open: { mark: Mark; index: number }[] = [];
@@ -69,6 +70,13 @@ function merge(bookmarked: Mark[], typeset: Mark[]): Mark[] {
     return (!before || inOrder(before, mark)) && (!after || restartsAfter || inOrder(mark, after));
   });
   return [...bookmarked, ...added].sort((a, b) => a.at - b.at);
+}
+
+/** A paper numbers its authors' employers on its first page, above the contents, and then begins again at 1. */
+function withoutAffiliations(marks: Mark[]): Mark[] {
+  const contents = marks.findIndex((mark) => sectionRole(mark.title) === "contents");
+  if (contents < 0 || marks.slice(contents).find((mark) => mark.number)?.number !== "1") return marks;
+  return marks.filter((mark, index) => index > contents || mark.page > 1 || !mark.number || mark.depth !== undefined);
 }
 
 /** Where no bookmark says "Part F", as in an excerpt or an old Core, the running header does. */
