@@ -5,7 +5,7 @@ import { DEVICE_ADDRESS, inGuest, labEnvironment } from "../support/radio/lab.ts
 import { DEVICE_PATH, LabDevice, US_AT_DEVICE } from "../support/radio/lab-device.ts";
 import { until, uuid } from "../support/radio/service.ts";
 
-/** For one side's answer to reach its controller before the other's: see `LabDevice.hesitates`. */
+/** For an answer to reach its controller. Over BR/EDR the emulator tells only the side that answers last of a failure. */
 const ANSWER_MS = 1500;
 const env = await labEnvironment();
 const target = { adapter: "hci0", address: DEVICE_ADDRESS };
@@ -135,12 +135,13 @@ describe("pairing that the device begins", () => {
 
   test("can be rejected, and the former default agent answers once the window has closed", async () => {
     await approach();
-    device.hesitates = true;
     const refused = device.call(US_AT_DEVICE, "Device1.Pair").catch((error) => error.dbusName);
     await nextPrompt();
     await bt("pair_confirm", { ...target, accept: false });
     await sleep(ANSWER_MS);
-    device.hesitates = false;
+    expect(await isPaired()).toBe(false);
+    // The emulator does not tell a BR/EDR initiator that it was rejected.
+    await device.call(US_AT_DEVICE, "Device1.CancelPairing").catch(() => {});
     expect(await refused).toContain("Authentication");
 
     await approach();

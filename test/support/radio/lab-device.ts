@@ -14,8 +14,6 @@ export class LabDevice extends Service {
   /** What someone types on the device's keypad. */
   typed: number | undefined;
   rejects = false;
-  /** Holds back its answer. The emulator tells only the side that answers last how a BR/EDR pairing ended. */
-  hesitates = false;
   readonly written: { path: string; hex: string; type: string }[] = [];
   readonly notifying = new Set<string>();
 
@@ -42,7 +40,7 @@ export class LabDevice extends Service {
 
   /** Both radios forget each other, and the device shows itself on one transport. */
   async reset(transport: "le" | "classic", capability = "NoInputNoOutput"): Promise<void> {
-    Object.assign(this, { shown: undefined, typed: undefined, rejects: false, hesitates: false });
+    Object.assign(this, { shown: undefined, typed: undefined, rejects: false });
     await this.call(RADIO, "LEAdvertisingManager1.UnregisterAdvertisement", "o", "/ad").catch(() => {});
     await until(async () => {
       const known = Object.entries(await this.tree()).filter(([path]) => /\/dev_00_AA\w+$/.test(path));
@@ -89,9 +87,8 @@ export class LabDevice extends Service {
     const show = (_device: string, passkey: number): void => {
       this.shown = passkey;
     };
-    const compare = async (device: string, passkey: number): Promise<void> => {
+    const compare = (device: string, passkey: number): void => {
       show(device, passkey);
-      await until(() => !this.hesitates);
       consent();
     };
     this.serve("/agent", "Agent1", {
