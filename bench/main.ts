@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from "node:os";
 const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
   scale: () => import("./scale.ts"),
+  memory: async () => ({ run: (await import("./scale.ts")).runWithEmbeddings }),
   team: () => import("./team.ts"),
   sections: async () => ({ run: (await import("./reading.ts")).printAccuracy }),
   reading: async () => ({ run: (await import("./reading.ts")).printTimes }),

@@ -32,12 +32,10 @@ export async function run(): Promise<void> {
   const small = join(CORPUS, "HRS_SPEC_V10.pdf");
   const synthetic: string[] = [];
   for (let number = 1; number <= LARGE + 1; number++) synthetic.push(await syntheticDocument(number));
-  const core = join(WORK, "synthetic", "core.pdf");
-  if (!existsSync(core)) await writeAtomically(core, await syntheticCore(join(CORPUS, "core-structure")));
   const libraries = {
     "One document": folderOf("one", [small]),
     Corpus: CORPUS,
-    "Synthetic Core": folderOf("core", [core]),
+    "Synthetic Core": folderOf("core", [await corePdf()]),
     "Small synthetic library": folderOf("ten", synthetic.slice(0, 9)),
     "Large synthetic library": folderOf("large", [small, ...synthetic.slice(0, LARGE)]),
   };
@@ -95,6 +93,21 @@ export async function run(): Promise<void> {
     );
     await server.close();
   }
+}
+
+/** Takes minutes, and so is a suite of its own. */
+export async function runWithEmbeddings(): Promise<void> {
+  const flags = ["--specs", folderOf("core", [await corePdf()]), "--cache-dir", emptyDir("scale-caches")];
+  const server = await connectSpecwire(flags);
+  const memory = await peakMemory(server.pid, () => finishIndexing(server));
+  await server.close();
+  console.log(`\nPeak memory of all processes while reading and embedding the synthetic Core: ${memory.toFixed(0)} MB`);
+}
+
+async function corePdf(): Promise<string> {
+  const path = join(WORK, "synthetic", "core.pdf");
+  if (!existsSync(path)) await writeAtomically(path, await syntheticCore(join(CORPUS, "core-structure")));
+  return path;
 }
 
 function folderOf(name: string, files: string[]): string {

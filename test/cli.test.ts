@@ -8,7 +8,7 @@ const library = ["--specs", EXAMPLES, "--cache-dir", tempDir()];
 
 test("the README's first search prints what the README shows", async () => {
   const readme = readFileSync("README.md", "utf8");
-  const [, specs, query] = /^node dist\/specwire\.js search --specs (\S+) .*"(.*)"$/m.exec(readme);
+  const [, specs, query] = /^npm ci && node dist\/specwire\.js search --specs (\S+) .*"(.*)"$/m.exec(readme);
   const { status, stdout } = await runCli(["search", "--specs", specs, query], { cwd: process.cwd() });
   expect(status).toBe(0);
   const shown = /```text\n(## 1\..*?)```/s
