@@ -1,18 +1,18 @@
 /** Puts an index of each MQTT standard in dist/mqtt. The text is OASIS's, so it is never in git. */
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SHARED } from "../bench/environment.ts";
 import { fetchSource, type Source, writeIndex } from "../src/library/mqtt/sources.ts";
 import { SpecwireError } from "../src/model/errors.ts";
 import { piecesOf } from "../src/model/pieces.ts";
 import { MQTT_VERSIONS, STANDARDS } from "../src/protocols/mqtt/versions.ts";
 
 const FOLDER = "dist/mqtt";
-const TEST_CORPUS = join(SHARED, "corpus/mqtt");
 
 export async function bundleMqtt(indexFormat: string): Promise<void> {
   const publishing = process.env.npm_command === "publish";
-  const sources = process.env.SPECWIRE_SOURCES || (existsSync(TEST_CORPUS) ? TEST_CORPUS : undefined);
+  // Tests and benchmarks take the standards from their own folder of documents.
+  const { SPECWIRE_SOURCES, SPECWIRE_TEST_SHARED } = process.env;
+  const sources = SPECWIRE_SOURCES || (SPECWIRE_TEST_SHARED && join(SPECWIRE_TEST_SHARED, "corpus/mqtt")) || undefined;
   const signal = AbortSignal.timeout(publishing ? 120_000 : 8000);
   const results = await Promise.allSettled(MQTT_VERSIONS.map((version) => fetchSource(version, { sources, signal })));
   const notices: string[] = [];

@@ -46,7 +46,7 @@ const CUSTOMARY: Record<string, string> = {
 };
 
 /** The same for titles that differ only in how a cover of some year dressed them. */
-export function titleKey(title: string): string {
+function titleKey(title: string): string {
   return fingerprint(title.replace(/\([A-Z\d-]+\)/g, "").replace(/\b(?:bluetooth|specification|the)\b/gi, ""));
 }
 

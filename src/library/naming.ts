@@ -66,6 +66,13 @@ export function nothingNamed(shelf: Shelf, name: string): SpecwireError {
   const file = shelf.files.find((found) => found.state !== "fresh" && fold(found.name).includes(fold(name)));
   if (file?.failure) return new SpecwireError("unreadable", `${file.name} could not be indexed.`, file.failure);
   if (file) return new SpecwireError("unavailable", `${file.name} is still being indexed.`, "Try again shortly.");
+  if (shelf.pending.length > 0) {
+    return new SpecwireError(
+      "unavailable",
+      `No document indexed so far matches "${name}", and ${shelf.pending.length} more are being read.`,
+      "Try again shortly.",
+    );
+  }
   const unread = shelf.unread.find((other) => fold(other).includes(fold(name)));
   if (unread)
     return new SpecwireError("unreadable", `${unread} is of a kind that is not read.`, `Save it as ${READ_KINDS}.`);
@@ -73,7 +80,7 @@ export function nothingNamed(shelf: Shelf, name: string): SpecwireError {
     "not_found",
     `No indexed document matches "${name}".`,
     shelf.specs.length > 0
-      ? `Use one of: ${candidates(shelf.specs)}.`
+      ? `Use one of: ${candidates(shelf.specs)}; or mqtt@3.1.1 or mqtt@5.0.`
       : "The library is empty; `specwire add` fills it.",
   );
 }

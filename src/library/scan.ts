@@ -23,7 +23,7 @@ export interface Scan {
 }
 
 /** A library is a folder of specifications; this many entries mean a home folder or a whole disk. */
-export const MAX_ENTRIES = 100_000;
+const MAX_ENTRIES = 100_000;
 export const MAX_FILE_MB = 512;
 const IGNORED = /^(?:\.|~\$|node_modules$|__MACOSX$)|\.partial$/;
 /** Browsers and Word save a page's pictures and scripts in a folder beside it. */

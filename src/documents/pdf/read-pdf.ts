@@ -11,7 +11,7 @@ import { type Page, readPages } from "./pages.ts";
 import { isCutOff, Pdf } from "./pdfium.ts";
 import { printedPageNumbers } from "./printed-pages.ts";
 
-export const MAX_PAGES = 50_000;
+const MAX_PAGES = 50_000;
 
 export interface PdfOptions {
   onPage?: (done: number, total: number) => void;

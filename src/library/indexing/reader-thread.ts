@@ -22,6 +22,8 @@ export type ReadReply =
 const PAGE_TIMEOUT_S = 20;
 const LAYOUT_MS_PER_PAGE = 20;
 const MAX_HEAP_MB = 3072;
+/** Most of what a page allocates is garbage by the next, and need never be copied. */
+const YOUNG_HEAP_MB = 96;
 const REPAIR = "Download it again, or save a repaired copy, such as with `qpdf`.";
 
 /** A thread that reads documents into the index, and is replaced when one hangs or breaks it. */
@@ -31,7 +33,7 @@ export class ReaderThread {
   /** @returns why the document cannot be read, or nothing once it is stored */
   async index(request: ReadRequest, onProgress: (share: number) => void): Promise<string | undefined> {
     this.worker ??= new Worker(builtFile("read-worker.js"), {
-      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const { worker } = this;
     let timer: NodeJS.Timeout | undefined;
