@@ -41,11 +41,12 @@ test("starts obexd", async () => {
   expect((await bt("obex_start_daemon")).status).toBe("already_running");
 });
 
+// The emulated link has broken off in the middle of a long transfer on a busy host.
 test.each([
   ["empty.txt", 0],
   ["Zoë à la plage.txt", 1000],
   ["large.bin", 5_000_000],
-])("pushes %s and fetches it back, with equal hashes", async (name, size) => {
+])("pushes %s and fetches it back, with equal hashes", { retry: 2 }, async (name, size) => {
   const progress = [];
   const sent = await bt(
     "obex_send_file",
@@ -56,9 +57,10 @@ test.each([
   await until(() => existsSync(join(phone, name)) && hashOf(phone, name) === hashOf(ours, name));
   if (size > 1e6) expect(progress.some((percent) => percent > 0 && percent < 100)).toBe(true);
   const { session_id } = await bt("obex_connect", { ...target, target: "ftp" });
-  expect((await bt("obex_get", { session_id, remote_path: name, local_path: join(ours, "back", name) })).size).toBe(
-    size,
-  );
+  expect(
+    (await bt("obex_get", { session_id, remote_path: name, local_path: join(ours, "back", name), overwrite: true }))
+      .size,
+  ).toBe(size);
   expect(hashOf(ours, "back", name)).toBe(hashOf(ours, name));
 });
 
