@@ -9,7 +9,7 @@ import { decodeSmp } from "../protocols/bluetooth/smp.ts";
 import { hex } from "../protocols/field.ts";
 import { Layer } from "../protocols/layer.ts";
 import type { MqttVersion } from "../protocols/mqtt/versions.ts";
-import { decodeMqtt, noteShortfall, packetSize } from "../protocols/mqtt/wire/decode.ts";
+import { breaksFraming, decodeMqtt, noteShortfall, packetSize } from "../protocols/mqtt/wire/decode.ts";
 import { dialectOf } from "../protocols/mqtt/wire/read-connect.ts";
 import { AttBearer } from "./bluetooth/attributes.ts";
 import { Controller } from "./bluetooth/controller.ts";
@@ -42,8 +42,7 @@ export function decodeMqttPackets(bytes: Buffer, version: MqttVersion): Decoded 
     for (const { text, references } of packet.breaches ?? [])
       decoded.findings.push({ severity: "violation", text, references });
     at += packet.bytes.length;
-    // What follows a CONNECT that is longer than it says may be its password.
-    if (packet.name === "Reserved" || (packet.name === "CONNECT" && packet.ranOut)) break;
+    if (breaksFraming(packet)) break;
   }
   if (at < bytes.length) decoded.notes.push(`The bytes from offset ${at} on are not decoded.`);
   return decoded;

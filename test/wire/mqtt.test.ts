@@ -160,6 +160,18 @@ describe.each(["5.0", "3.1.1"])("MQTT %s", (version) => {
     );
   });
 
+  it("judges nothing more from a side after its malformed packet, and says so", async () => {
+    const hello = connect({ flags: 0x82, rest: mqttString("a\x75\x00") });
+    hello[1] -= 2;
+    const log = new TcpLog().open().client(hello).client(publish(0, "a/#")).server("d1 00");
+    const analysis = await analyzeTcp(log);
+    expect(names(await allPackets(captureFile(pcap(1, log.frames))))).toEqual(["CONNECT", "PINGRESP"]);
+    expect(troubles(analysis).filter((line) => line.includes("client's"))).toEqual([
+      expect.stringMatching(/CONNECT: it ran out/),
+    ]);
+    expect(analysis.notes).toEqual([expect.stringContaining("not decoded or judged")]);
+  });
+
   it("does not miss an answer for which the capture ends too soon", async () => {
     expect((await analyzeTcp(accepted().client(subscribe("t"), publish(4, "t", 2), "c0 00"))).findings).toEqual([]);
   });
@@ -189,6 +201,11 @@ it("names TLS, WebSocket and MQTT 3.1, and judges none of them", async () => {
     });
     expect([findings, notes]).toEqual([[], [expect.stringContaining(name)]]);
   }
+});
+
+it("leads with the rule for receiving a PUBLISH when a Topic Alias is undefined", async () => {
+  const { findings } = await analyzeTcp(casesOf("5.0").aliasUnknown);
+  expect(formatReference(findings[0].references[0])).toBe("MQTT 5.0, §3.3.4");
 });
 
 it("takes the refusal of a 3.1.1 broker for what it is", async () => {

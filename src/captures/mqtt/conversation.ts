@@ -43,6 +43,7 @@ export class Conversation {
   /** A DISCONNECT or a refusal has said why it ends. */
   private isExplained = false;
   private isClosed = false;
+  private readonly unread = new Set<string>();
   /** The frame of a later CONNECT with the same Client Identifier. */
   private rival: number | undefined = undefined;
   private lastFromClient: { name: string; frame: number } | undefined = undefined;
@@ -93,6 +94,17 @@ export class Conversation {
     this.story.tell(`bytes missing from the capture at frame ${this.story.journal.frame}`);
     this.story.journal.note(
       "Where a connection's bytes are missing from the capture, its later packets are only checked one by one.",
+    );
+  }
+
+  /** An end sent more after its malformed packet in that frame. */
+  skipped(end: string, frame: number): void {
+    if (this.unread.has(end)) return;
+    this.unread.add(end);
+    this.lost(false);
+    this.story.tell(`bytes from ${end} not judged after its malformed packet in frame ${frame}`);
+    this.story.journal.note(
+      "After a malformed MQTT packet it is unknown where the next begins, so what that side sends later is not decoded or judged.",
     );
   }
 

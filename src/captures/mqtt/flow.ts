@@ -2,7 +2,7 @@
 
 import { PACKETS } from "../../protocols/mqtt/packets.ts";
 import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
-import { decodeMqtt } from "../../protocols/mqtt/wire/decode.ts";
+import { breaksFraming, decodeMqtt } from "../../protocols/mqtt/wire/decode.ts";
 import type { Dialect, Role } from "../../protocols/mqtt/wire/packet.ts";
 import { dialectOf } from "../../protocols/mqtt/wire/read-connect.ts";
 import type { Journal, Story } from "../journal.ts";
@@ -48,6 +48,8 @@ export class MqttFlow {
   private dialect: Dialect = "unknown";
   private conversation: Conversation | undefined = undefined;
   private framings: Framing[] | undefined = undefined;
+  /** For each end, the frame of a malformed packet, after which its bytes are not read. */
+  private readonly malformedAt: (number | undefined)[] = [];
   private probes = 0;
   private hasLoss = false;
   /** The first bytes, while they are too few to tell. */
@@ -97,11 +99,17 @@ export class MqttFlow {
     if (!this.framings) return this.identify(end, bytes, start, stop);
     const framing = this.framings[end]!;
     if (end === this.client) this.conversation?.clientActive();
+    if (this.malformedAt[end] !== undefined) return this.skipped(end);
     const at = framing.isAligned ? start : firstPacketAt(bytes, start, stop, true, true);
     if (at !== start) this.lost();
     if (at < 0) return;
     framing.isAligned = true;
-    framing.data(bytes, at, stop);
+    if (framing.data(bytes, at, stop)) this.skipped(end);
+  }
+
+  private skipped(end: End): void {
+    const frame = this.malformedAt[end];
+    if (frame !== undefined) this.conversation?.skipped(this.ends[end].name, frame);
   }
 
   private identify(end: End, given: Buffer, givenStart: number, givenStop: number): void {
@@ -137,7 +145,7 @@ export class MqttFlow {
     this.framings = ([0, 1] as const).map((each) => new Framing((packet) => this.packet(each, packet, isStart)));
     for (const [each, framing] of this.framings.entries()) framing.isAligned = each === end || isStart || isConnect;
     this.client = this.opener ?? (isConnect ? end : this.isBroker(0) ? 1 : this.isBroker(1) ? 0 : undefined);
-    this.framings[end]!.data(bytes, at, stop);
+    if (this.framings[end]!.data(bytes, at, stop)) this.skipped(end);
   }
 
   private other(name: string | undefined, note: string): void {
@@ -158,8 +166,9 @@ export class MqttFlow {
     const isOlderRefusal = this.dialect === "5.0" && bytes.length === 4 && bytes[0] === 0x20 && bytes[3] === 1;
     const packet = decodeMqtt(bytes, isOlderRefusal ? "3.1.1" : this.dialect, role);
     conversation.read(packet, this.heard((1 - end) as End));
-    // A length that is wrong leaves the next packet's start unknown.
-    if (packet.name === "Reserved") this.framings![end]!.isAligned = false;
+    // Without the version, a packet that does not fit may only have been misread.
+    if (packet.version && breaksFraming(packet)) this.malformedAt[end] = network.journal.frame;
+    if (packet.name === "Reserved" || this.malformedAt[end] !== undefined) this.framings![end]!.isAligned = false;
     network.emit({
       from: ends[end].name,
       to: ends[1 - end]!.name,

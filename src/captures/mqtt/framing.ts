@@ -18,18 +18,20 @@ export class Framing {
 
   constructor(private readonly deliver: (packet: Buffer) => void) {}
 
-  data(bytes: Buffer, start: number, end: number): void {
+  /** @returns whether bytes are left over, since it became unknown where a packet begins */
+  data(bytes: Buffer, start: number, end: number): boolean {
     if (this.header) {
       const joined = Buffer.concat([this.header, bytes.subarray(start, end)]);
       this.header = undefined;
       return this.data(joined, 0, joined.length);
     }
-    for (let at = start; at < end && this.isAligned; ) {
+    for (let at = start; at < end; ) {
+      if (!this.isAligned) return true;
       if (this.owed === 0) {
         const size = packetSize(bytes, at, end);
         if (size === 0) {
           this.header = Buffer.from(bytes.subarray(at, end));
-          return;
+          return false;
         }
         if (size < 0) this.isAligned = false;
         const next = at + (size < 0 ? LONGEST_HEADER : size);
@@ -48,6 +50,7 @@ export class Framing {
       at += taken;
       this.settle(taken);
     }
+    return false;
   }
 
   /** @returns whether whole packets may be lost, and not only the rest of one */

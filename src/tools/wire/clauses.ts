@@ -146,6 +146,8 @@ function passage(pieces: Piece[], focus: string | undefined): Excerpt | undefine
   if (position === undefined) return undefined;
   const piece = pieces[position]!;
   if (piece.kind === "row") return { text: piece.text, page: piece.page, lastPage: piece.lastPage };
-  const length = piece.text.length < MIN_OPENING ? 4 : 1;
+  // A condition whose outcomes are lettered below it says nothing without the first.
+  const leadsIn = /\w$/.test(piece.text) && /^\s*a\)/.test(pieces[position + 1]?.text ?? "");
+  const length = piece.text.length < MIN_OPENING ? 4 : leadsIn ? 2 : 1;
   return excerptOf(pieces, [...pieces.keys()].slice(position, position + length), false);
 }

@@ -64,6 +64,12 @@ export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role): MqttP
   return packet;
 }
 
+/** Whether its header or length is wrong, which leaves unknown where the next packet begins. */
+export function breaksFraming({ name, ranOut, isPartial, breaches }: MqttPacket): boolean {
+  if (name === "Reserved" || (ranOut && !isPartial)) return true;
+  return breaches?.some(({ rules }) => /^(?:malformed|flags)$|Unflagged$/.test(rules[0] ?? "")) ?? false;
+}
+
 /** For bytes that were given as the whole packet. */
 export function noteShortfall(packet: MqttPacket): void {
   const header = packet.field("Remaining Length");

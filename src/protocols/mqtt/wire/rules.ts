@@ -153,7 +153,7 @@ export const RULES = {
   aliasAboveClient: ["A Topic Alias above the client's maximum", "3.1.2-26 3.3.2-11", ""],
   aliasToServer: ["A Topic Alias to a server that takes none", "3.2.2-18", ""],
   aliasToClient: ["A Topic Alias to a client that takes none", "3.1.2-27", ""],
-  aliasUnknown: ["A Topic Alias that this connection never defined", "3.3.2-7 §3.3.4", ""],
+  aliasUnknown: ["A Topic Alias that this connection never defined", "§3.3.4 3.3.2-7", ""],
   aliasRefusedByClient: ["The client refuses a Topic Alias within its maximum", "3.3.2-10", ""],
   aliasRefusedByServer: ["The server refuses a Topic Alias within its maximum", "3.3.2-12", ""],
   quotaClient: ["The client exceeds the server's Receive Maximum", "3.3.4-7 4.9.0-2 4.9.0-1", ""],
@@ -201,6 +201,9 @@ export const RULES = {
 
 export type Rule = keyof typeof RULES;
 
+/** Words of the deciding paragraph, in a section that names several Protocol Errors. */
+const FOCUS: Partial<Record<Rule, string>> = { aliasUnknown: "not already have a mapping" };
+
 export function placesOf(rule: Rule, version: MqttVersion): string[] {
   return RULES[rule][version === "5.0" ? 1 : 2].split(" ").filter(Boolean);
 }
@@ -215,8 +218,9 @@ export function atLabel(version: MqttVersion, label: string): Reference {
 }
 
 export function referencesOf(rules: Rule[], version: MqttVersion): Reference[] {
-  return [...new Set(rules.flatMap((rule) => placesOf(rule, version)))].map((place) =>
-    place.startsWith("§") ? inMqtt(version, place.slice(1), "Protocol Error") : atLabel(version, place),
+  const places = new Map(rules.flatMap((rule) => placesOf(rule, version).map((place) => [place, rule] as const)));
+  return [...places].map(([place, rule]) =>
+    place.startsWith("§") ? inMqtt(version, place.slice(1), FOCUS[rule] ?? "Protocol Error") : atLabel(version, place),
   );
 }
 
