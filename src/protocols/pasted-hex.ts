@@ -66,7 +66,23 @@ function fromTokens(text: string): Buffer {
   if (list !== code && tokens.some((token) => /^\d{3}$/.test(token))) {
     throw notHex("It looks like a list of decimal numbers.");
   }
-  return Buffer.from(tokens.map(digitsOf).join(""), "hex");
+  const groups = tokens.map(digitsOf);
+  refuseMixedWidths(tokens, groups);
+  return Buffer.from(groups.join(""), "hex");
+}
+
+/** Among narrower tokens a wide one may be a number, whose bytes travel in either order. */
+function refuseMixedWidths(tokens: string[], groups: string[]): void {
+  const widest = groups.reduce((width, { length }) => Math.max(width, length), 0);
+  // Bytes that are merely grouped may end in a shorter group.
+  const whole = tokens.some((token) => /^0x|[uh]$/i.test(token)) ? groups : groups.slice(0, -1);
+  if (whole.every(({ length }) => length === widest)) return;
+  const at = groups.findIndex(({ length }) => length === widest);
+  throw new SpecwireError(
+    "ambiguous",
+    `Cannot read the hex. ${quoted(tokens[at]!, 20)} is wider than other tokens, so it may be a number or bytes in order.`,
+    "Write each byte by itself in the order sent, or all without spaces. The number 0x002A is 2a 00 in Bluetooth and 00 2a in MQTT.",
+  );
 }
 
 function digitsOf(token: string): string {
