@@ -9,7 +9,7 @@ async function changes(before, after) {
   return comparison.changes.map((change) => [change.kind, place(from, change.before), place(to, change.after)]);
 }
 
-const MOVED = "The kettle shall switch itself off as soon as the water in it has boiled.";
+const MOVED = "The kettle switches itself off as soon as the water in it has boiled.";
 
 test("layout, numbering, references and moves are not changes", async () => {
   const features = (ordinal, ref, note) =>
@@ -59,6 +59,8 @@ test.each([
   ["The level shall be < 5 in the pot.", "The level shall be > 5 in the pot.", "requirement reworded"],
   ["The level shall be -5 in the pot.", "The level shall be 5 in the pot.", "requirement reworded"],
   ["The level shall be n+1 in the pot.", "The level shall be n-1 in the pot.", "requirement reworded"],
+  ["The lamp shall draw 5 mW at most.", "The lamp shall draw 5 MW at most.", "requirement reworded"],
+  ["The log shall hold 8kb at most.", "The log shall hold 8kB at most.", "requirement reworded"],
   ["The kettle shall heat the water.", "The kettle shall not heat the water.", "level changed"],
   [table("", ["Feature", "Need"], [["Hum", "O"]]), table("", ["Feature", "Need"], [["Hum", "M"]]), "level changed"],
 ])("a small change is one: %j", async (before, after, kind) => {
@@ -76,4 +78,20 @@ test("statuses that two roles swap are changes", async () => {
     "level changed",
     "level changed",
   ]);
+});
+
+test("the case of ordinary words, and the space before a unit, are not changes", async () => {
+  const [before, after] = ["The 2 lamps shall draw 5mW as a pair.", "The 2 Lamps SHALL draw 5 mW As A Pair."];
+  expect(await changes([["# 1 Lamps", before]], [["# 1 Lamps", after]])).toEqual([]);
+});
+
+test("a requirement that moves is a change, unless into a subsection", async () => {
+  const rule = "The device shall lock its lid for as long as the water in it is hot.";
+  const [kettle, pot] = [
+    ["# 1 Kettle", "It is tall."],
+    ["# 2 Pot", "It is round."],
+  ];
+  const before = [[...kettle, rule], pot];
+  expect(await changes(before, [kettle, [...pot, rule]])).toEqual([["requirement moved", "1", "2"]]);
+  expect(await changes(before, [kettle, ["## 1.1 Lid", rule], pot])).toEqual([["section added", undefined, "1.1"]]);
 });

@@ -12,6 +12,7 @@ export const CHANGE_KINDS = [
   "requirement added",
   "requirement removed",
   "requirement reworded",
+  "requirement moved",
   "section added",
   "section removed",
   "section renamed",
@@ -94,8 +95,11 @@ async function unitChanges(
   for (const [a, b] of pairs) {
     for (const unit of reflowed(a, b, olds, news)) olds.delete(unit) || news.delete(unit);
   }
-  // What moved to another section has not changed.
-  pairEqual(olds, news, ({ key }) => (key.length >= DISTINCTIVE ? key : ""));
+  // Text that moved has not changed, but a requirement under an unrelated heading may bind someone else.
+  const successors = new Map(pairs);
+  const moved = pairEqual(olds, news, ({ key }) => (key.length >= DISTINCTIVE ? key : "")).filter(
+    ([old, unit]) => levelsOf(unit) && !areRelated(old.section, unit.section, successors),
+  );
   const reworded = [
     ...(await inPairs((a, b) => pairEqual(a, b, ({ words }) => words.join("")))),
     ...(await inPairs((a, b) => pairSimilar(a, b, of, likeness, ALIKE_NEARBY))),
@@ -103,9 +107,19 @@ async function unitChanges(
   ];
   return [
     ...reworded.sort((a, b) => order.get(a[1])! - order.get(b[1])!).map(([old, unit]) => changeOf(old, unit)),
+    ...moved.map(([old, unit]): Change => ({ ...changeOf(old, unit), kind: "requirement moved" })),
     ...[...news].map((unit) => changeOf(undefined, unit)),
     ...[...olds].map((old) => changeOf(old, undefined)),
   ];
+}
+
+/** Whether one is the other or lies within it, as when a section is split into subsections or they are merged. */
+function areRelated(old: SectionText, section: SectionText, successors: Map<SectionText, SectionText>): boolean {
+  const lineage = (own?: SectionText): SectionText[] => (own ? [own, ...lineage(own.parent)] : []);
+  return (
+    lineage(section).some((own) => own === successors.get(old)) ||
+    lineage(old).some((own) => successors.get(own) === section)
+  );
 }
 
 /** Units that only seem new or gone, since the same words are parted otherwise into sentences, items or rows. */
@@ -130,12 +144,15 @@ function unpairedRuns({ units }: SectionText, unpaired: Set<Unit>): Unit[][] {
   });
 }
 
+function levelsOf(unit?: Unit): string {
+  return [...new Set(unit?.statement.inherited ?? unit?.statement.levels)].sort().join();
+}
+
 function changeOf(old: Unit | undefined, unit: Unit | undefined): Change {
   const side = (own?: Unit): Side | undefined => own && { section: own.section.position, statement: own.statement };
-  const levels = (own?: Unit): string => [...new Set(own?.statement.inherited ?? own?.statement.levels)].sort().join();
-  const subject = levels(old) || levels(unit) ? "requirement" : "text";
+  const subject = levelsOf(old) || levelsOf(unit) ? "requirement" : "text";
   const reworded =
-    levels(old) !== levels(unit) ? "level changed" : subject === "text" ? "text changed" : "requirement reworded";
+    levelsOf(old) !== levelsOf(unit) ? "level changed" : subject === "text" ? "text changed" : "requirement reworded";
   return {
     kind: old && unit ? reworded : `${subject} ${unit ? "added" : "removed"}`,
     before: side(old),

@@ -9,10 +9,14 @@ const POINTER = new RegExp(
 const LIST_MARKER = /^\s*(?:[^\w\s+<[(=]+|\(?\w{1,2}[.)]|o) /;
 /** Signs and decimal points change what a sentence says; other punctuation does not. */
 const WORD = /[\p{L}\p{N}]+(?:(?<=\d)\.\d+)*|[<>=≤≥≠±%^+×÷]|(?<![\p{L}\p{N}])[-−–](?=\d)/gu;
+/** Case tells milli from mega, and bits from bytes. A symbol that could be a word counts only after a number. */
+const UNIT =
+  /((?<=\d\s?)(?:[mMpP](?:[AaJFHΩsSmg]|Pa)|[kKG]?[bB](?:ps)?)(?![\p{L}\p{N}])|(?<!\p{L})[mM](?:Wh?|V|Ah|Hz|[bB](?:ps|it)?)(?![\p{L}\p{N}]))/u;
 
 export function wordsOf(text: string): string[] {
   const bare = withoutLabels(text).replace(LIST_MARKER, "").replace(POINTER, " ");
-  return bare.toLowerCase().replace(/[−–]/g, "-").match(WORD) ?? [];
+  const parts = bare.split(UNIT).map((part, index) => (index % 2 === 1 ? part : part.toLowerCase()));
+  return parts.join("").replace(/[−–]/g, "-").match(WORD) ?? [];
 }
 
 /** The words, and each pair of neighbours, so that order counts too. */

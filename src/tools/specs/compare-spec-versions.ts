@@ -82,7 +82,7 @@ export const compareSpecVersions = defineTool({
       describeChange(change),
     ]);
     const summary = totals.length > 0 ? `${totals.join("; ")}.` : "No changes.";
-    const ignored = "Layout, numbering, moved text, pictures, and front and back matter are not compared.";
+    const ignored = "Layout, numbering, moves of plain text, pictures, and front and back matter are not compared.";
     return joined([
       noteLines(notes),
       joined([`${from} → ${to}`, scope], ", "),
