@@ -75,7 +75,9 @@ export async function analyzeCapture(path: string, options?: CaptureOptions): Pr
 }
 
 function connectionOf({ id, label, firstFrame, lastFrame, steps, stepsLeftOut, tallies, ending }: Story): Connection {
-  const traffic = [...tallies].map(([kind, count]) => `${count} ${kind}`).join(", ");
+  const traffic = [...tallies]
+    .map(([kind, count]) => `${count} ${count === 1 ? kind.replace(/s$/, "") : kind}`)
+    .join(", ");
   const story = [
     ...steps,
     stepsLeftOut > 0 && `${stepsLeftOut} more steps`,

@@ -8,6 +8,7 @@ import { CID } from "../protocols/bluetooth/l2cap.ts";
 import { decodeSmp } from "../protocols/bluetooth/smp.ts";
 import { hex } from "../protocols/field.ts";
 import { Layer } from "../protocols/layer.ts";
+import { RESERVED } from "../protocols/layout.ts";
 import type { MqttVersion } from "../protocols/mqtt/versions.ts";
 import { breaksFraming, decodeMqtt, noteShortfall, packetSize } from "../protocols/mqtt/wire/decode.ts";
 import { dialectOf } from "../protocols/mqtt/wire/read-connect.ts";
@@ -93,6 +94,7 @@ export function decodeAttPdu(bytes: Buffer, uuid: number | string | undefined): 
     if (!value) return;
     if (value.holdsSecret) layers[0]!.mask("Value");
     layers.push(value);
+    for (const { severity, text, references } of reservedValues(value)) link.story.report(severity, text, references);
   });
 }
 
@@ -109,8 +111,18 @@ export function decodeAdvertisingData(bytes: Buffer): Decoded {
 
 export function decodeValue(bytes: Buffer, uuid: number | string): Decoded {
   const known = decodeGattValue(uuid, bytes);
-  if (known) return { layers: [known], findings: [], notes: [] };
+  if (known) return { layers: [known], findings: reservedValues(known), notes: [] };
   const layer = new Layer("GATT", bytes).finish();
   layer.name = uuidName(uuid) ?? "Unknown characteristic";
   return { layers: [layer], findings: [], notes: ["The format of this characteristic's value is not known here."] };
+}
+
+function reservedValues({ fields, reference }: Layer): Remark[] {
+  return fields
+    .filter(({ meaning }) => meaning === RESERVED)
+    .map(({ type, value }) => ({
+      severity: "warning",
+      text: `${type.name} ${value} is a reserved value.`,
+      references: [{ ...reference!, focus: type.name }],
+    }));
 }

@@ -62,6 +62,9 @@ export function flags(name: string, size: number, names: Names, options?: Option
   return hexNumber(name, size, { explain: setBits(names), ...options });
 }
 
+/** The meaning of a value that its specification sets aside. */
+export const RESERVED = "reserved";
+
 /** A count of `factor` units each. `unknown` is the value that stands for no measurement. */
 export function measured(factor: number, unit: string, unknown?: number): Options {
   return { explain: (value) => (value === unknown ? "not known" : amount(value * factor, unit)) };

@@ -270,3 +270,8 @@ describe.each([
     expect(troubles(await analyzeCapture(path))).toEqual([]);
   });
 });
+
+it("counts a single read in the singular", async () => {
+  const { connections } = await analyzeHci(connected().send(ATT, "0a 0300").receive(ATT, "0b 55"));
+  expect(connections[0].story.join("; ")).toMatch(/\b1 read\b/);
+});

@@ -17,6 +17,7 @@ describe("pasted hex", () => {
   it.each([
     ["bare", (data) => data.toString("hex").toUpperCase()],
     ["spaced", (data) => ` ${pairs(data).join(" ")}\n`],
+    ["in groups", (data) => data.toString("hex").replace(/.{4}/g, "$& ")],
     ["with colons", (data) => pairs(data).join(":")],
     ["as nRF Connect shows it", (data) => `(0x) ${pairs(data).join("-")}`],
     ["with 0x", (data) => [...data].map((byte) => `0X${byte.toString(16)}`).join(", ")],
@@ -58,6 +59,9 @@ describe("pasted hex", () => {
     ["0a0", /odd number/],
     ["0a zz", /"zz" is not hexadecimal/],
     ["[16, 200, 3]", /decimal/],
+    ["0x01 0x0A 0x002A 0x05", /"0x002A" is wider/],
+    ["0x002A 0x05", /"0x002A" is wider/],
+    ["0a 002a", /"002a" is wider/],
     [", ,", /no bytes/],
   ])("refuses %j", (text, message) => {
     expect(() => parseHex(text)).toThrow(message);
@@ -126,7 +130,7 @@ describe("decode_packet", () => {
     server = await startServer(["--offline"]);
   });
   const decode = async (protocol, hex, more = {}) =>
-    (await server.call("decode_packet", { protocol, hex, ...more })).text;
+    (await server.call("decode_packet", { protocol, hex: hex.replaceAll(" ", ""), ...more })).text;
 
   it.each([
     ["att", "01 0a 2a00 05", {}, /@4 Error Code: 0x05 = Insufficient Authentication {2}\(§3\.4\.1\.1\)/],
@@ -162,6 +166,13 @@ describe("decode_packet", () => {
     ["mqtt", "30 20 0001 61 00", { version: "v5" }, /^MQTT PUBLISH[^$]*32 bytes needed, 4 left/],
     ["mqtt", "38 04 0001 61 00", { version: "5.0" }, /VIOLATION: .*DUP[^$]*\[MQTT-3\.3\.1-2\]/],
     ["mqtt", "10 0c 0004 4d515454 04 02 003c 0000", { version: "5.0" }, /asks for MQTT 3\.1\.1/],
+    ["mqtt", "c0 01 00 75 00", { version: "5.0" }, /bytes from offset 3 on are not decoded/],
+    ["smp", "01 04 00 2d 06 0f 0f", {}, /VIOLATION: .*Key Size 6 .*outside 7 to 16[^$]*§3\.5\.1/],
+    ["smp", "02 04 00 2d 11 0f 0f", {}, /VIOLATION: .*Key Size 17 /],
+    ["smp", "01 04 00 2d 07 0f 0f", {}, /^(?![^$]*VIOLATION)/],
+    ["gatt", "ff", { uuid: "2a19" }, /WARNING: Battery Level 255 is a reserved value/],
+    ["att", "1b 0300 65", { uuid: "2a19" }, /WARNING: Battery Level 101 is a reserved value/],
+    ["gatt", "64", { uuid: "2a19" }, /^(?![^$]*WARNING)[^$]*100 %/],
     ["mqtt", "c000", {}, /^MQTT needs a version/],
     ["mqtt", "c000", { version: "3.1" }, /Give 3\.1\.1 or 5\.0/],
     ["gatt", "55", {}, /needs the uuid/],

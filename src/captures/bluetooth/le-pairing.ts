@@ -7,6 +7,7 @@ import { seconds } from "../journal.ts";
 import { failure, type Link, type Side } from "./link.ts";
 
 const TIMEOUT_SECONDS = 30;
+const MIN_KEY_SIZE = 7;
 const FULL_KEY_SIZE = 16;
 
 interface Attempt {
@@ -31,6 +32,11 @@ export class LePairing {
     const { frame, time } = this.link.journal;
     if (layer.ranOut) return;
     if (name === "Pairing Failed") return this.failed(side, layer);
+    const keySize = layer.field("Maximum Encryption Key Size")?.value;
+    if (keySize !== undefined && (keySize < MIN_KEY_SIZE || keySize > FULL_KEY_SIZE)) {
+      const text = `Maximum Encryption Key Size ${keySize} in ${name} is outside 7 to 16.`;
+      this.link.story.report("violation", text, [{ ...layer.reference!, focus: "7 to 16" }]);
+    }
     if (name === "Security Request") this.link.story.tell(`${this.link.who(side)} asks for security`);
     if (name === "Pairing Request") {
       this.abandon("another Pairing Request came");

@@ -1,5 +1,5 @@
 /** Declarations, descriptors, device information, battery and environment. */
-import { bytes, choice, flags, hexNumber, measured, REST, sint, text, uint, when } from "../../layout.ts";
+import { bytes, choice, flags, hexNumber, measured, RESERVED, REST, sint, text, uint, when } from "../../layout.ts";
 import { APPEARANCE, COMPANY, DBM, uuid } from "../common-fields.ts";
 import { inGap, inGatt, inGss } from "../references.ts";
 import { type Characteristic, dateTime } from "./formats.ts";
@@ -46,7 +46,11 @@ export const GENERAL: Characteristic[] = [
   [0x2a06, inGss("3.9", "Alert Level"), [choice("Alert Level", 1, ["No Alert", "Mild Alert", "High Alert"])]],
   [0x2a07, inGss("3.245", "Tx Power Level"), [sint("Tx Power", 1, DBM)]],
   [0x2a08, inGss("3.71", "Date Time"), [dateTime("Date Time")]],
-  [0x2a19, inGss("3.28", "Battery Level"), [uint("Battery Level", 1, measured(1, "%"))]],
+  [
+    0x2a19,
+    inGss("3.28", "Battery Level"),
+    [uint("Battery Level", 1, { explain: (level) => (level > 100 ? RESERVED : `${level} %`) })],
+  ],
   [
     0x2a23,
     inGss("3.217", "System ID"),
