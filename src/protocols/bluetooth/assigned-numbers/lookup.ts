@@ -6,8 +6,6 @@ import { shortUuid } from "./uuid.ts";
 
 const facts = data as unknown as Facts;
 
-export const ASSIGNED_NUMBERS_DATE = facts.date;
-
 export interface AssignedNumber {
   kind: Kind;
   value: number;
