@@ -1,5 +1,6 @@
 import { SpecwireError } from "../../model/errors.ts";
 import { hex } from "../../protocols/field.ts";
+import { PROPERTIES } from "../dbus/bus.ts";
 import type { Daemon } from "../dbus/daemon.ts";
 import { options } from "../dbus/link.ts";
 import { type Device, deviceAt } from "./devices.ts";
@@ -21,10 +22,31 @@ export interface AttributeName {
 }
 
 const RESOLVE_MS = 30_000;
+/** Only a device without GATT waits so long, once for each connection. */
+const FIRST_SERVICE_MS = 2000;
 /** A little over the 30 s after which ATT itself gives up. */
 const ATT_MS = 35_000;
 const MAX_VALUE_BYTES = 512;
 const WRITE_HEADER_BYTES = 3;
+
+/** Devices whose attributes have all been announced since their services were last resolved. */
+const announced = new WeakSet<Device["state"]>();
+
+/**
+ * BlueZ can signal ServicesResolved ahead of the services themselves, which it queues for when it is idle. It sends
+ * what is queued before any answer of its own, which that to a ping is not.
+ */
+async function awaitAnnouncements(bluez: Daemon, { path, state }: Device, signal: AbortSignal): Promise<void> {
+  await bluez.until(() => bluez.all("GattService1", path).length > 0, { timeoutMs: FIRST_SERVICE_MS, signal });
+  await bluez.link.call(path, `${PROPERTIES}.Get`, ["ss", "org.bluez.Device1", "ServicesResolved"], { signal });
+  if (!state.ServicesResolved) return;
+  announced.add(state);
+  const stop = bluez.changes.listen((change) => {
+    if (change.path !== path || !("ServicesResolved" in change.values)) return;
+    announced.delete(state);
+    stop();
+  });
+}
 
 /** The attributes of a connected device. */
 export class Gatt {
@@ -41,7 +63,10 @@ export class Gatt {
       if (state.Connected && deviceAt(bluez, device.path)) return state.ServicesResolved;
       throw new SpecwireError("unavailable", `${state.Address} is not connected.`, "Call bt_connect.");
     };
-    if (await bluez.until(isResolved, { timeoutMs: RESOLVE_MS, signal })) return new Gatt(bluez, device, signal);
+    if (await bluez.until(isResolved, { timeoutMs: RESOLVE_MS, signal })) {
+      if (!announced.has(state)) await awaitAnnouncements(bluez, device, signal);
+      return new Gatt(bluez, device, signal);
+    }
     const problem = `The services of ${state.Address} were not discovered within ${RESOLVE_MS / 1000} s.`;
     throw new SpecwireError("unavailable", problem, "Disconnect and connect again.");
   }
