@@ -1,5 +1,7 @@
 /** The two tools that read a capture. */
+
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { type Analysis, analyzeCapture } from "../../captures/analyze.ts";
 import type { CaptureOptions } from "../../captures/dissect.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
@@ -28,6 +30,10 @@ export interface PacketList {
   nextOffset?: number;
   notes: string[];
 }
+
+// Where memory is plentiful V8 lets the heap grow fourfold between collections, and the state of connections that
+// were let go would pile up in it.
+setFlagsFromString("--heap-growing-percent=50");
 
 const MAX_PAGE_CHARS = 20_000;
 const MAX_PACKETS_OF_A_FRAME = 10;
