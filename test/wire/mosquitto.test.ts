@@ -15,6 +15,8 @@ import { tempDir } from "../support/specwire.ts";
 
 const HOST = "127.0.0.1";
 const QOS = [0, 1, 2];
+// Mosquitto 2.0.11 overruns a slow subscriber's Receive Maximum of 20, which its own client then refuses.
+const BURST = 15;
 const run = promisify(execFile);
 const asRoot = process.getuid?.() === 0 ? undefined : "run as root, to record on loopback";
 
@@ -35,7 +37,7 @@ async function ownClients(port, version) {
   await Promise.all(
     QOS.map(async (qos) => {
       const will = ["--will-topic", "gone", "--will-payload", "x", "--will-qos", `${qos}`];
-      const subscriber = run("mosquitto_sub", [...common, ...topic(qos), ...will, "-C", "31", "-W", "20"]);
+      const subscriber = run("mosquitto_sub", [...common, ...topic(qos), ...will, "-C", `${BURST + 1}`, "-W", "20"]);
       await once(subscriber.child.stdout, "data");
       await run("mosquitto_pub", [
         ...common,
@@ -43,7 +45,7 @@ async function ownClients(port, version) {
         "-m",
         "x".repeat(3000),
         "--repeat",
-        "30",
+        `${BURST}`,
         "-u",
         "user",
         "-P",
