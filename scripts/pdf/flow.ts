@@ -23,7 +23,7 @@ export interface Placed extends Position {
   strip: Strip;
 }
 
-export interface Flow {
+interface Flow {
   placed: Placed[];
   end: Position;
 }

@@ -12,7 +12,7 @@ export interface Bookmark {
   y: number;
 }
 
-export type Align = "left" | "center" | "right";
+type Align = "left" | "center" | "right";
 
 /** The drawing surface. The same calls always give the same bytes. */
 export class Pen {

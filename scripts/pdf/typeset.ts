@@ -9,7 +9,7 @@ import { PAGE } from "./style.ts";
 
 export * from "./elements.ts";
 
-export interface Spec {
+interface Spec {
   title: string;
   /** The paragraphs under the title on page 1. Without them there is no cover. */
   coverLines?: string[];

@@ -4,6 +4,7 @@ import { Argument, type Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { builtFile } from "../system/build-info.ts";
+import { isLoopback } from "../system/locations.ts";
 import { toolsetsNamed } from "../tools/catalog.ts";
 import { serverUrl } from "./serve.ts";
 import { settingsOf } from "./settings.ts";
@@ -87,10 +88,11 @@ function localEntry(command: Command): Entry {
     modelDir: settings.modelDir,
     allowPath: settings.allowPaths,
   };
-  return {
-    command: process.execPath,
-    args: [builtFile("specwire.js"), "serve", ...serverFlags(settings, paths)],
-  };
+  return ownServer(serverFlags(settings, paths));
+}
+
+function ownServer(flags: string[]): Entry {
+  return { command: process.execPath, args: [builtFile("specwire.js"), "serve", ...flags] };
 }
 
 function sshEntry(command: Command, { ssh, remoteCommand }: ConfigFlags): Entry {
@@ -103,7 +105,7 @@ function sshEntry(command: Command, { ssh, remoteCommand }: ConfigFlags): Entry 
 function urlEntry({ variable }: Client, url: string): Entry {
   const { pathname, hostname, href } = serverUrl(url);
   const endpoint = pathname === "/" ? new URL("mcp", href).href : href;
-  const needsToken = Boolean(process.env.SPECWIRE_TOKEN) || !/^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
+  const needsToken = Boolean(process.env.SPECWIRE_TOKEN) || !isLoopback(hostname);
   if (needsToken) console.error("The client needs the server's token in SPECWIRE_TOKEN.");
   if (variable)
     return {
@@ -111,8 +113,10 @@ function urlEntry({ variable }: Client, url: string): Entry {
       ...(needsToken ? { headers: { Authorization: `Bearer ${variable("SPECWIRE_TOKEN")}` } } : {}),
     };
   // Claude Desktop's file can only start programs.
-  const bridge = { command: process.execPath, args: [builtFile("specwire.js"), "serve", "--bridge", endpoint] };
-  return { ...bridge, ...(needsToken ? { env: { SPECWIRE_TOKEN: "(the server's token)" } } : {}) };
+  return {
+    ...ownServer(["--bridge", endpoint]),
+    ...(needsToken ? { env: { SPECWIRE_TOKEN: "(the server's token)" } } : {}),
+  };
 }
 
 interface Paths {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import type { HttpSettings } from "../model/settings.ts";
+import { isWebUrl } from "../system/locations.ts";
 import { settingsOf } from "./settings.ts";
 
 interface ServeFlags {
@@ -41,9 +42,11 @@ export async function serve(command: Command): Promise<void> {
   if (flags.bridge)
     return (await import("../mcp/bridge.ts")).bridgeTo(serverUrl(flags.bridge), process.env.SPECWIRE_TOKEN);
   const settings = settingsOf(command);
-  if (!wantsHttp(command)) return (await import("../mcp/stdio.ts")).serveOverStdio(settings);
-  const http = httpSettings(flags, process.env);
-  await (await import("../mcp/http.ts")).serveOverHttp({ ...settings, http }, http);
+  if (wantsHttp(command))
+    return (await import("../mcp/http.ts")).serveOverHttp({ ...settings, http: httpSettings(flags, process.env) });
+  if (flags.host || flags.port || flags.allowHost)
+    throw new SpecwireError("bad_input", "--host, --port and --allow-host are for HTTP.", "Add --http.");
+  (await import("../mcp/stdio.ts")).serveOverStdio(settings);
 }
 
 function httpSettings(flags: ServeFlags, env: NodeJS.ProcessEnv): HttpSettings {
@@ -64,6 +67,6 @@ function httpSettings(flags: ServeFlags, env: NodeJS.ProcessEnv): HttpSettings {
 }
 
 export function serverUrl(url: string): URL {
-  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return new URL(url);
+  if (isWebUrl(url)) return new URL(url);
   throw new SpecwireError("bad_input", `"${url}" is no URL.`, "Write it as in http://bench:8000/mcp.");
 }

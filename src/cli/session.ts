@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { Library } from "../library/library.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
 import { LongLived } from "../tools/long-lived.ts";
-import { type ImageFlags, saveImage } from "./save-image.ts";
+import { type ImageFlags, saveImage } from "./save-file.ts";
 import { settingsOf } from "./settings.ts";
 import { ProgressBar, printable, terminalUser } from "./terminal.ts";
 

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import envPaths from "env-paths";
 import { SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
-import { absolutePath } from "../system/allowed-paths.ts";
+import { absolutePath, isWebUrl } from "../system/locations.ts";
 import { toolsetsNamed } from "../tools/catalog.ts";
 
 interface Flags {
@@ -21,8 +21,8 @@ interface Flags {
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function addSettingFlags(program: Command): Command {
-  return program
+export function addSettingFlags(program: Command): void {
+  program
     .option("--specs <dir>", "a folder of specifications; repeatable (SPECWIRE_SPECS_DIR)", collect)
     .option("--project <dir>", "look for ./specs there, and not in the working folder")
     .option("--cache-dir <dir>", "where the index and the model are kept (SPECWIRE_CACHE_DIR)")
@@ -38,30 +38,33 @@ export function addSettingFlags(program: Command): Command {
 export function settingsOf(command: Command, env = process.env): Settings {
   const flags = command.optsWithGlobals<Flags>();
   const home = envPaths("specwire", { suffix: "" });
-  const named = flags.specs ?? env.SPECWIRE_SPECS_DIR?.split(delimiter).filter(Boolean) ?? [];
-  const projectSpecs = join(flags.project ?? "", "specs");
-  const folders = named.length > 0 ? named : [projectSpecs, join(home.data, "specs")];
-  const modelDir = flags.modelDir || env.SPECWIRE_MODEL_DIR;
+  const named = pathsOf(flags.specs ?? env.SPECWIRE_SPECS_DIR?.split(delimiter));
+  const usual = [
+    { path: join(absolutePath(flags.project ?? "."), "specs"), named: false, pdfOnly: true },
+    { path: join(home.data, "specs"), named: false },
+  ];
+  const sources = env.SPECWIRE_SOURCES?.trim() ?? "";
   return {
-    folders: folders.map((path) => ({
-      path: absolutePath(path),
-      named: named.length > 0,
-      pdfOnly: named.length === 0 && path === projectSpecs,
-    })),
-    cacheDir: absolutePath(flags.cacheDir || env.SPECWIRE_CACHE_DIR || env.BTMCP_CACHE_DIR || home.cache),
-    toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""])),
+    folders: named.length > 0 ? named.map((path) => ({ path, named: true })) : usual,
+    cacheDir: pathsOf([flags.cacheDir, env.SPECWIRE_CACHE_DIR, env.BTMCP_CACHE_DIR])[0] ?? home.cache,
+    toolsets: toolsetsNamed(listOf(flags.toolsets ?? [env.SPECWIRE_TOOLSETS ?? ""], /[,;\s]/)),
     readOnly: flags.readOnly ?? false,
-    allowPaths: (flags.allowPath ?? []).map(absolutePath),
-    pins: listOf(flags.pin).map(checkedPin),
+    allowPaths: pathsOf(flags.allowPath),
+    pins: listOf(flags.pin ?? [], /[,;]/).map(checkedPin),
     semantic: flags.semantic,
-    modelDir: modelDir ? absolutePath(modelDir) : undefined,
-    sources: env.SPECWIRE_SOURCES?.replace(/^(?!https?:).+/i, absolutePath),
-    offline: flags.offline ?? /^(?:1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
+    modelDir: pathsOf([flags.modelDir, env.SPECWIRE_MODEL_DIR])[0],
+    sources: isWebUrl(sources) ? sources : pathsOf([sources])[0],
+    offline: flags.offline ?? /^(?:1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE?.trim() ?? ""),
   };
 }
 
-function listOf(values: string[] = []): string[] {
-  return values.flatMap((value) => value.split(/[,;]/).map((item) => item.trim())).filter(Boolean);
+/** A blank one, as from a variable that is not set, must not come to mean the working folder. */
+function pathsOf(values: (string | undefined)[] = []): string[] {
+  return values.flatMap((value) => (value?.trim() ? [absolutePath(value)] : []));
+}
+
+function listOf(values: string[], separator: RegExp): string[] {
+  return values.flatMap((value) => value.split(separator).map((item) => item.trim())).filter(Boolean);
 }
 
 function checkedPin(pin: string): string {

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import { inputSchemaOf } from "../tools/arguments.ts";
@@ -62,16 +63,16 @@ export function addCallCommand(program: Command): void {
     .command("call")
     .description("call any tool, as an MCP client would")
     .argument("<tool>", "the tool's name")
-    .argument("[json]", "its arguments, as a JSON object")
-    .action((name: string, json = "{}", _flags, command: Command) => {
+    .argument("[json]", "its arguments, as a JSON object, or - to read that from stdin")
+    .action(async (name: string, json = "{}", _flags, command: Command) => {
       const tool = name.toLowerCase().replaceAll("-", "_");
-      const args = parseObject(json);
+      const args = parseObject(json === "-" ? await text(process.stdin) : json);
       return withSession(command, (call) => call(tool, args));
     });
 }
 
 function parseObject(json: string): Record<string, unknown> {
-  const remedy = `Give one object in single quotes, as in '{"query": "AT+BRSF"}'.`;
+  const remedy = `Give one object in single quotes, as in '{"query": "AT+BRSF"}', or give - and pipe it in.`;
   let value: unknown;
   try {
     value = JSON.parse(json);

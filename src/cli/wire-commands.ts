@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import { absolutePath } from "../system/allowed-paths.ts";
+import { absolutePath } from "../system/locations.ts";
 import type { CaptureReport } from "../tools/wire/captures.ts";
 import { PROTOCOLS } from "../tools/wire/toolset.ts";
-import { saveFile } from "./save-image.ts";
+import { saveFile } from "./save-file.ts";
 import { withSession } from "./session.ts";
 
 interface CaptureFlags {

@@ -3,16 +3,15 @@ import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import { fileURLToPath } from "node:url";
 import { type Format, formatOf, READ_KINDS } from "../documents/formats.ts";
 import { readDocument } from "../documents/read-document.ts";
 import type { SpecDocument } from "../model/document.ts";
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { MQTT_VERSIONS } from "../protocols/mqtt/versions.ts";
-import { absolutePath } from "../system/allowed-paths.ts";
 import { download } from "../system/download.ts";
-import { writeAtomically } from "../system/files.ts";
+import { fileHolds, writeAtomically } from "../system/files.ts";
+import { absolutePath, isWebUrl, urlBelow } from "../system/locations.ts";
 import { fetchSource, readSource } from "./mqtt/sources.ts";
 import { MqttStandards } from "./mqtt/standards.ts";
 import { MAX_FILE_MB } from "./scan.ts";
@@ -23,7 +22,7 @@ interface Candidate {
   document: SpecDocument;
 }
 
-export interface Added {
+interface Added {
   path: string;
   document: SpecDocument;
   /** The library held it already. */
@@ -42,8 +41,8 @@ export async function addDocument(what: string, file: string | undefined, settin
   try {
     for (let copy = 1; ; copy++) {
       const path = join(folder, copy === 1 ? name : `${stem} (${copy})${ext}`);
-      const known = existsSync(path);
-      if (known && !(await readFile(path)).equals(bytes)) continue;
+      const known = await fileHolds(path, bytes);
+      if (!known && existsSync(path)) continue;
       if (!known) await writeAtomically(path, bytes);
       return { path, document, known };
     }
@@ -54,13 +53,13 @@ export async function addDocument(what: string, file: string | undefined, settin
 }
 
 async function obtain(what: string, file: string | undefined, settings: Settings): Promise<Candidate> {
-  const path = what.startsWith("file:") ? fileURLToPath(what) : absolutePath(what);
+  const path = absolutePath(what);
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   const mqtt = /^mqtt(?:[\s@-]*v?([\d.]+))?$/i.exec(what);
   if (mqtt && !isFile) return obtainStandard(mqtt[1], file, settings);
   if (file) throw new SpecwireError("bad_input", "Only mqtt@VERSION takes a second argument.", "Add one at a time.");
   if (isFile) return fromFile(path);
-  if (/^https?:\/\//i.test(what) && URL.canParse(what)) return fromUrl(what, settings);
+  if (isWebUrl(what)) return fromUrl(what, settings);
   const rfc = Number(/^rfc[\s-]?(\d{1,5})$/i.exec(what)?.[1]);
   if (rfc) return obtainRfc(rfc, settings);
   const remedy = "Give a file, an http(s) URL, an RFC as in rfc9293, or mqtt@5.0. For a whole folder, use --specs.";
@@ -74,8 +73,7 @@ async function obtainStandard(
 ): Promise<Candidate> {
   const version = MQTT_VERSIONS.find((known) => known === typed || known === `${typed}.0`);
   if (!version) throw new SpecwireError("bad_input", "That names no MQTT standard.", "Use mqtt@3.1.1 or mqtt@5.0.");
-  const isUrl = /^https?:/i.test(file ?? "");
-  if (isUrl)
+  if (file && isWebUrl(file))
     throw new SpecwireError("bad_input", "FILE is a URL.", "Save it first, or set SPECWIRE_SOURCES to its folder.");
   const source = await (file ? readSource(version, absolutePath(file)) : fetchSource(version, settings));
   // A server that was given other folders finds it too.
@@ -86,7 +84,7 @@ async function obtainStandard(
 async function obtainRfc(number: number, settings: Settings): Promise<Candidate> {
   const { sources = "" } = settings;
   const name = `rfc${number}.txt`;
-  const url = `${/^https?:/i.test(sources) ? sources.replace(/\/+$/, "") : RFC_SITE}/${name}`;
+  const url = urlBelow(isWebUrl(sources) ? sources : RFC_SITE, name);
   const isLocal = sources !== "" && existsSync(join(sources, name));
   const candidate = await (isLocal ? fromFile(join(sources, name)) : fromUrl(url, settings));
   // The earliest RFCs have no header to know them by, but an error page is not text.

@@ -22,7 +22,7 @@ export interface Progress {
   message: string;
 }
 
-export interface WaitOptions {
+interface WaitOptions {
   /** Give up waiting after this long; the work goes on. */
   limitMs?: number;
   signal?: AbortSignal;

@@ -15,7 +15,7 @@ import { newestFirst } from "./versions.ts";
 const MAX_PROCESSES = 4;
 const PASSAGES_PER_PROCESS = 100;
 
-export interface Coverage {
+interface Coverage {
   embedded: number;
   total: number;
 }

@@ -4,6 +4,7 @@ import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } f
 import { SpecwireError } from "../model/errors.ts";
 import type { HttpSettings } from "../model/settings.ts";
 import { sha256 } from "../system/files.ts";
+import { isLoopback } from "../system/locations.ts";
 import { RADIO_TOOLSETS } from "../tools/radio/toolsets.ts";
 
 export interface Refusal {
@@ -44,8 +45,4 @@ export function refusalOf(
     message: "Send the server's token as Authorization: Bearer.",
     headers: { "www-authenticate": "Bearer" },
   };
-}
-
-function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d+){3}|::1)$/i.test(host);
 }

@@ -10,6 +10,7 @@ import { VERSION } from "../system/build-info.ts";
 import { enabledToolsets } from "../tools/catalog.ts";
 import { type Refusal, refusalOf, requireSafeSetup } from "./http-guard.ts";
 import { beginServing } from "./lifetime.ts";
+import { watchesOf } from "./resource-changes.ts";
 import { createServer } from "./server.ts";
 
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -22,7 +23,8 @@ const KEEP_ALIVE_MS = 75_000;
 const DRAIN_MS = 10_000;
 
 /** Streamable HTTP without sessions: any replica can answer any request. */
-export async function serveOverHttp(settings: Settings, http: HttpSettings): Promise<void> {
+export async function serveOverHttp(settings: Settings & { http: HttpSettings }): Promise<void> {
+  const { http } = settings;
   requireSafeSetup(http, settings.toolsets);
   const server = createHttpServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS });
   let open = 0;
@@ -34,8 +36,8 @@ export async function serveOverHttp(settings: Settings, http: HttpSettings): Pro
   const limits = { maxRequestBodySize: MAX_BODY_BYTES };
   const mcp = createMcpHandler(() => createServer(surroundings), { ...limits, maxSubscriptions: MAX_SUBSCRIPTIONS });
   const handle = toNodeHandler(mcp, limits);
-  const watches = new Set((await enabledToolsets(settings)).flatMap(({ watch }) => watch ?? []));
-  for (const watch of watches) watch((uri) => mcp.notify.resourceUpdated(uri), surroundings);
+  for (const watch of watchesOf(await enabledToolsets(settings)))
+    watch((uri) => mcp.notify.resourceUpdated(uri), surroundings);
 
   server.on("request", (request, response) => {
     const path = request.url?.replace(/\/?(?:\?.*)?$/, "");

@@ -4,7 +4,7 @@ import type { Settings } from "../model/settings.ts";
 import { LongLived } from "../tools/long-lived.ts";
 import type { Surroundings } from "../tools/tool.ts";
 
-export interface Lifetime {
+interface Lifetime {
   surroundings: Surroundings;
   /** Undoes what tools left running, and ends the process. */
   exit(): void;

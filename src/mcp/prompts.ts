@@ -1,5 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 import type { Completer, Prompt, Surroundings, Toolset } from "../tools/tool.ts";
+import { guarded } from "./guarded.ts";
 
 const MAX_COMPLETIONS = 100;
 
@@ -34,7 +35,9 @@ export function servePrompts(server: Server, toolsets: Toolset[], surroundings: 
       ref.type === "ref/prompt"
         ? promptNamed(ref.name).complete
         : resources.find(({ uri }) => uri === ref.uri)?.complete;
-    const values = (await complete?.(argument, context?.arguments ?? {}, surroundings)) ?? [];
+    const values = complete
+      ? await guarded(surroundings, () => complete(argument, context?.arguments ?? {}, surroundings))
+      : [];
     return {
       completion: {
         values: values.slice(0, MAX_COMPLETIONS),

@@ -3,7 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Settings } from "../model/settings.ts";
 import { enabledToolsets } from "../tools/catalog.ts";
 import { beginServing } from "./lifetime.ts";
-import { announceChanges } from "./resources.ts";
+import { announceChanges } from "./resource-changes.ts";
 import { createServer } from "./server.ts";
 
 export function serveOverStdio(settings: Settings): void {

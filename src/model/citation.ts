@@ -23,7 +23,7 @@ export interface Citation {
 }
 
 /** What must be known of a document to cite it. */
-export interface Citable {
+interface Citable {
   identity: Identity;
   file: string;
   url: string;

@@ -1,4 +1,4 @@
-export type ErrorCode = "bad_input" | "not_found" | "ambiguous" | "unreadable" | "unavailable";
+type ErrorCode = "bad_input" | "not_found" | "ambiguous" | "unreadable" | "unavailable";
 
 /** A failure that the user can act on. Anything else that is thrown is a defect. */
 export class SpecwireError extends Error {

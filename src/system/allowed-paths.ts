@@ -1,10 +1,11 @@
 /** The file rules: which of the user's files a tool may send or write. */
 import { lstat, open, readFile, realpath, stat } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 import { messageOf, SpecwireError } from "../model/errors.ts";
+import { absolutePath } from "./locations.ts";
 
-export interface PathRules {
+interface PathRules {
   /** The folders of --allow-path. */
   allowPaths: string[];
   /** Set for a caller over HTTP, to whom the usual folders of the server's user are not open. */
@@ -15,11 +16,6 @@ const SECRET_PART = /^(?:\.git|\.env.*|\.ssh|\.gnupg)$/i;
 const KEY_FILE = /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|\.(?:key|p12|pfx|ppk|jks|keystore)$/i;
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]*PRIVATE KEY/;
 const SNIFFED_BYTES = 65_536;
-
-/** An MCP client starts the server without a shell, which would have expanded "~". */
-export function absolutePath(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
-}
 
 /** The real path of an existing file that may leave this machine. */
 export async function fileToSend(given: string, rules: PathRules): Promise<string> {

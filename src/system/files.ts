@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { accessSync, constants } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 
 export function sha256(content: Uint8Array | string): string {
@@ -17,6 +17,10 @@ export async function writeAtomically(path: string, content: Uint8Array | string
   } finally {
     await rm(partial, { force: true });
   }
+}
+
+export async function fileHolds(path: string, content: Uint8Array): Promise<boolean> {
+  return (await readFile(path).catch(() => undefined))?.equals(content) ?? false;
 }
 
 /** A folder that does not exist yet is not. */

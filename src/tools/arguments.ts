@@ -11,7 +11,7 @@ export interface FieldSchema {
   maximum?: number;
 }
 
-export interface InputSchema {
+interface InputSchema {
   type: "object";
   properties: Record<string, FieldSchema>;
   required?: string[];
@@ -60,7 +60,9 @@ export function parseArguments(tool: Tool, given: Record<string, unknown>): Reco
 }
 
 function coerce(value: unknown, field: FieldSchema): unknown {
-  if (field.type === "string" && Array.isArray(value)) return value.join(",");
+  // A list of numbers is refused: bytes given in decimal would be read as hex.
+  const isWords = Array.isArray(value) && value.every((item) => typeof item === "string");
+  if (field.type === "string" && isWords) return value.join(",");
   if (field.type === "string" && typeof value === "number") return String(value);
   if (typeof value !== "string") return value;
   const text = value.trim().toLowerCase();

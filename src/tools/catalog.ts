@@ -8,7 +8,7 @@ import type { Tool, Toolset } from "./tool.ts";
 import { wireToolset } from "./wire/toolset.ts";
 
 /** Declared at every start. `allToolsets` adds those of the radio. */
-export const TOOLSETS: Toolset[] = [specsToolset, mqttToolset, wireToolset];
+const TOOLSETS: Toolset[] = [specsToolset, mqttToolset, wireToolset];
 
 export const ALL_TOOLS: Tool[] = TOOLSETS.flatMap((toolset) => toolset.tools);
 
@@ -41,12 +41,8 @@ export async function enabledToolsets({ toolsets, readOnly }: Settings): Promise
   }));
 }
 
-export async function enabledTools(settings: Settings): Promise<Tool[]> {
-  return (await enabledToolsets(settings)).flatMap((toolset) => toolset.tools);
-}
-
 export async function findTool(name: string, settings: Settings): Promise<Tool> {
-  const tools = await enabledTools(settings);
+  const tools = (await enabledToolsets(settings)).flatMap((toolset) => toolset.tools);
   const tool = tools.find((enabled) => enabled.name === name);
   if (tool) return tool;
   const owner = (await allToolsets()).find((toolset) => toolset.tools.some((known) => known.name === name));

@@ -1,4 +1,4 @@
-export interface Hints {
+interface Hints {
   readOnlyHint: boolean;
   destructiveHint?: boolean;
   idempotentHint?: boolean;

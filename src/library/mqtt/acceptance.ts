@@ -4,7 +4,7 @@ import { piecesOf } from "../../model/pieces.ts";
 import { labelsIn } from "../../protocols/mqtt/labels.ts";
 import { ERRATA, type MqttVersion, STANDARDS } from "../../protocols/mqtt/versions.ts";
 
-export interface Copy {
+interface Copy {
   identity: Identity;
   sections: { number: string; blocks: Block[] }[];
 }

@@ -9,7 +9,8 @@ import type { SpecDocument } from "../../model/document.ts";
 import { messageOf, SpecwireError } from "../../model/errors.ts";
 import { type MqttVersion, STANDARDS } from "../../protocols/mqtt/versions.ts";
 import { download } from "../../system/download.ts";
-import { sha256, writeAtomically } from "../../system/files.ts";
+import { fileHolds, sha256, writeAtomically } from "../../system/files.ts";
+import { isWebUrl, urlBelow } from "../../system/locations.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { prepareDocument } from "../store/prepare.ts";
 import { openIndex } from "../store/schema.ts";
@@ -24,7 +25,7 @@ export interface Source {
   document: SpecDocument;
 }
 
-export interface FetchOptions {
+interface FetchOptions {
   /** A folder, or the URL of a mirror, in place of OASIS's site. */
   sources?: string;
   offline?: boolean;
@@ -41,7 +42,7 @@ function sourcesIn(folder: string, version: MqttVersion): string[] {
 
 export async function fetchSource(version: MqttVersion, { sources, offline, signal }: FetchOptions): Promise<Source> {
   const { url: official } = STANDARDS[version];
-  if (sources && !/^https?:/i.test(sources)) {
+  if (sources && !isWebUrl(sources)) {
     const [path] = sourcesIn(sources, version);
     if (path) return readSource(version, path);
     const problem = `SPECWIRE_SOURCES (${sources}) holds no ${basename(official)}.`;
@@ -53,7 +54,7 @@ export async function fetchSource(version: MqttVersion, { sources, offline, sign
       `The text of MQTT ${version} is not here, and the network is off.`,
       byHand(version),
     );
-  const url = sources ? `${sources.replace(/\/+$/, "")}/${basename(official)}` : official;
+  const url = sources ? urlBelow(sources, basename(official)) : official;
   return acceptSource(
     version,
     url,
@@ -102,7 +103,9 @@ export async function writeIndex({ version, bytes, document }: Source, folder: s
     database.prepare("VACUUM INTO ?").run(compact);
     const index = await readFile(compact);
     const manifest: IndexManifest = { format, document: sha256(bytes), index: sha256(index) };
-    await writeAtomically(join(folder, `mqtt-${version}.sqlite`), index);
+    const path = join(folder, `mqtt-${version}.sqlite`);
+    // Windows cannot replace a file that a running server has open.
+    if (!(await fileHolds(path, index))) await writeAtomically(path, index);
     await writeAtomically(join(folder, `mqtt-${version}.json`), JSON.stringify(manifest));
   } finally {
     database.close();

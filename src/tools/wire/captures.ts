@@ -1,13 +1,13 @@
 /** The two tools that read a capture. */
 
-import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { type Analysis, analyzeCapture } from "../../captures/analyze.ts";
 import type { CaptureOptions } from "../../captures/dissect.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
 import { type ListOptions, listPackets, type PacketRow } from "../../captures/list.ts";
 import { SpecwireError } from "../../model/errors.ts";
-import { absolutePath, fileToSend } from "../../system/allowed-paths.ts";
+import { fileToSend } from "../../system/allowed-paths.ts";
+import { absolutePath } from "../../system/locations.ts";
 import type { Context } from "../tool.ts";
 import { type Cited, type CitedLayer, citeFinding, citeLayer, referencesIn } from "./cited.ts";
 import { Clauses } from "./clauses.ts";
@@ -41,10 +41,8 @@ const PAGE = { openingFrames: 3000, aroundFinding: 8, findings: 100, packets: 50
 
 /** The one place that decides which captures a caller may read: any, unless the caller is remote. */
 export async function capturePath(given: string, { settings }: Pick<Context, "settings">): Promise<string> {
-  const typed = given.trim().replace(/^(["'])(.*)\1$/, "$2");
-  const path = typed.startsWith("file:///") ? fileURLToPath(typed) : typed;
-  if (!settings.http) return absolutePath(path);
-  return fileToSend(path, {
+  if (!settings.http) return absolutePath(given);
+  return fileToSend(given, {
     ...settings,
     allowPaths: [...settings.allowPaths, ...settings.folders.map((folder) => folder.path)],
   });

@@ -2,7 +2,7 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, SpecwireError } from "../model/errors.ts";
-import { absolutePath } from "../system/allowed-paths.ts";
+import { absolutePath } from "../system/locations.ts";
 
 export interface ImageFlags {
   output?: string;
