@@ -22,6 +22,14 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const KEEP_ALIVE_MS = 75_000;
 const DRAIN_MS = 10_000;
 
+const NOT_FOUND: Refusal = { status: 404, message: "The endpoint is /mcp." };
+const STOPPING: Refusal = { status: 503, message: "The server is stopping.", headers: { connection: "close" } };
+const OVERLOADED: Refusal = {
+  status: 503,
+  message: `${MAX_REQUESTS} requests are under way. Try again shortly.`,
+  headers: { "retry-after": "1" },
+};
+
 /** Streamable HTTP without sessions: any replica can answer any request. */
 export async function serveOverHttp(settings: Settings & { http: HttpSettings }): Promise<void> {
   const { http } = settings;
@@ -40,19 +48,17 @@ export async function serveOverHttp(settings: Settings & { http: HttpSettings })
     watch((uri) => mcp.notify.resourceUpdated(uri), surroundings);
 
   server.on("request", (request, response) => {
+    // A connection that was busy when the server closed can still bring requests.
+    if (!server.listening) return refuse(response, STOPPING);
     const path = request.url?.replace(/\/?(?:\?.*)?$/, "");
     if (path === "/health")
       return reply(response, 200, { status: "ok", version: VERSION, indexing: surroundings.library.isBusy });
-    const refusal =
-      refusalOf(request, http) ??
-      (path === "/mcp" ? overload(open) : { status: 404, message: "The endpoint is /mcp." });
-    if (refusal) {
-      const error = { jsonrpc: "2.0", id: null, error: { code: -32000, message: refusal.message } };
-      return reply(response, refusal.status, error, refusal.headers);
-    }
+    const refusal = refusalOf(request, http);
+    if (refusal) return refuse(response, refusal);
+    if (path !== "/mcp") return refuse(response, NOT_FOUND);
+    if (open >= MAX_REQUESTS) return refuse(response, OVERLOADED);
     open++;
     response.on("close", () => open--);
-    if (!server.listening) response.setHeader("connection", "close");
     handle(request, response).catch(() => response.destroy());
   });
 
@@ -68,13 +74,8 @@ export async function serveOverHttp(settings: Settings & { http: HttpSettings })
   console.error(`Serving MCP at http://${http.host.includes(":") ? `[${http.host}]` : http.host}:${port}/mcp`);
 }
 
-function overload(open: number): Refusal | undefined {
-  if (open < MAX_REQUESTS) return undefined;
-  return {
-    status: 503,
-    message: `${MAX_REQUESTS} requests are under way. Try again shortly.`,
-    headers: { "retry-after": "1" },
-  };
+function refuse(response: ServerResponse, { status, message, headers }: Refusal): void {
+  reply(response, status, { jsonrpc: "2.0", id: null, error: { code: -32000, message } }, headers);
 }
 
 function reply(response: ServerResponse, status: number, body: unknown, headers: Record<string, string> = {}): void {
