@@ -3,7 +3,7 @@ import { documentName } from "../model/citation.ts";
 import { SpecwireError } from "../model/errors.ts";
 import { count } from "../tools/wording.ts";
 import { settingsOf } from "./settings.ts";
-import { printable } from "./terminal.ts";
+import { printAnswer } from "./terminal.ts";
 
 /** A command and no tool: only the user decides what is fetched and what the library holds. */
 export function addAddCommand(program: Command): void {
@@ -16,11 +16,11 @@ export function addAddCommand(program: Command): void {
       const settings = settingsOf(command);
       if (settings.readOnly)
         throw new SpecwireError("unavailable", "add writes a file.", "Run it without --read-only.");
-      const { path, document, known } = await (await import("../library/add.ts")).addDocument(what, file, settings);
-      const { identity, sections } = document;
-      const summary = `${documentName(identity)} (${count(sections.length, "section")})`;
-      const text = known ? `${summary} is in the library already: ${path}` : `Added ${summary}: ${path}`;
-      const data = { path, known, ...identity, sections: sections.length };
-      console.log(command.optsWithGlobals().json ? JSON.stringify(data, null, 2) : printable(text));
+      const { path, summary, known } = await (await import("../library/add.ts")).addDocument(what, file, settings);
+      const { identity, sectionCount: sections } = summary;
+      const name = `${documentName(identity)} (${count(sections, "section")})`;
+      const text = known ? `${name} is in the library already: ${path}` : `Added ${name}: ${path}`;
+      const data = { path, known, ...identity, sections };
+      printAnswer(command, text, data);
     });
 }

@@ -7,7 +7,7 @@ import type { Settings } from "../model/settings.ts";
 import { type Check, RADIO_CHECKS } from "../radio/checks.ts";
 import { count } from "../tools/wording.ts";
 import { settingsOf } from "./settings.ts";
-import { printable } from "./terminal.ts";
+import { printAnswer } from "./terminal.ts";
 
 const OLDEST_NODE = "20.19";
 
@@ -17,7 +17,8 @@ async function checkNode(): Promise<string> {
   throw new SpecwireError("unavailable", `Node ${node} is too old.`, `Install ${OLDEST_NODE} or later.`);
 }
 
-async function checkLibrary({ folders, cacheDir }: Settings): Promise<string> {
+async function checkLibrary(settings: Settings): Promise<string> {
+  const { folders, cacheDir } = settings;
   await mkdir(cacheDir, { recursive: true })
     .then(() => access(cacheDir, constants.W_OK))
     .catch((error) => {
@@ -27,7 +28,7 @@ async function checkLibrary({ folders, cacheDir }: Settings): Promise<string> {
         "Give another --cache-dir.",
       );
     });
-  const { files, problems } = scanFolders(folders);
+  const { files, problems } = scanFolders(settings);
   const places = folders.map(({ path }) => path).join(" or ");
   if (problems.length > 0) throw new SpecwireError("unreadable", problems.join(" "), "Check --specs.");
   if (files.length > 0) return `${count(files.length, "document")} in ${places}`;
@@ -67,6 +68,6 @@ export async function doctor(command: Command): Promise<void> {
     ({ name, status, found, fix }) =>
       `${status.padEnd(5)}${name.padEnd(13)}${found}${fix ? `\n${" ".repeat(18)}Fix: ${fix}` : ""}`,
   );
-  console.log(command.optsWithGlobals().json ? JSON.stringify(results, null, 2) : printable(lines.join("\n")));
+  printAnswer(command, lines.join("\n"), results);
   if (results.some(({ status }) => status === "fail")) process.exitCode = 1;
 }

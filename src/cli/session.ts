@@ -4,7 +4,7 @@ import { invoke, type Outcome } from "../tools/invoke.ts";
 import { LongLived } from "../tools/long-lived.ts";
 import { type ImageFlags, saveImage } from "./save-file.ts";
 import { settingsOf } from "./settings.ts";
-import { ProgressBar, printable, terminalUser } from "./terminal.ts";
+import { ProgressBar, printAnswer, printable, terminalUser } from "./terminal.ts";
 
 export type Call = (tool: string, args: Record<string, unknown>) => Promise<Outcome>;
 
@@ -42,9 +42,9 @@ export async function withSession(command: Command, work: (call: Call) => Promis
         outcome.text += `\nSaved as ${path}`;
         outcome.data = { ...(outcome.data as object), png: path };
       }
-      if (json)
-        console.log(JSON.stringify(outcome.ok ? outcome.data : { error: outcome.text, code: outcome.code }, null, 2));
-      else (outcome.ok ? console.log : console.error)(printable(outcome.text));
+      if (outcome.ok) printAnswer(command, outcome.text, outcome.data);
+      else if (json) printAnswer(command, outcome.text, { error: outcome.text, code: outcome.code });
+      else console.error(printable(outcome.text));
       if (!outcome.ok) process.exitCode = 1;
       return outcome;
     });

@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import type { ProgressUpdate, User } from "../tools/tool.ts";
 import { percent } from "../tools/wording.ts";
 
@@ -7,6 +8,10 @@ const LOG_INTERVAL_MS = 5000;
 /** File names and documents can hold escape sequences, which a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+}
+
+export function printAnswer(command: Command, text: string, data: unknown): void {
+  console.log(command.optsWithGlobals().json ? JSON.stringify(data, null, 2) : printable(text));
 }
 
 export const terminalUser: User = {

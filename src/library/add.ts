@@ -4,27 +4,27 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { type Format, formatOf, READ_KINDS } from "../documents/formats.ts";
-import { readDocument } from "../documents/read-document.ts";
-import type { SpecDocument } from "../model/document.ts";
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { MQTT_VERSIONS } from "../protocols/mqtt/versions.ts";
 import { download } from "../system/download.ts";
 import { fileHolds, writeAtomically } from "../system/files.ts";
 import { absolutePath, isWebUrl, urlBelow } from "../system/locations.ts";
+import { ReaderThread } from "./indexing/reader-thread.ts";
 import { fetchSource, readSource } from "./mqtt/sources.ts";
 import { MqttStandards } from "./mqtt/standards.ts";
 import { MAX_FILE_MB } from "./scan.ts";
+import type { Summary } from "./store/prepare.ts";
 
 interface Candidate {
   name: string;
   bytes: Uint8Array;
-  document: SpecDocument;
+  summary: Pick<Summary, "identity" | "sectionCount">;
 }
 
 interface Added {
   path: string;
-  document: SpecDocument;
+  summary: Candidate["summary"];
   /** The library held it already. */
   known: boolean;
 }
@@ -35,7 +35,7 @@ const MAX_BYTES = MAX_FILE_MB * 2 ** 20;
 
 /** It is read first, so that nothing unreadable is added. No file is ever replaced. */
 export async function addDocument(what: string, file: string | undefined, settings: Settings): Promise<Added> {
-  const { name, bytes, document } = await obtain(what.trim(), file, settings);
+  const { name, bytes, summary } = await obtain(what.trim(), file, settings);
   const { path: folder } = settings.folders.find(({ pdfOnly }) => !pdfOnly)!;
   const { name: stem, ext } = parse(name);
   try {
@@ -44,7 +44,7 @@ export async function addDocument(what: string, file: string | undefined, settin
       const known = await fileHolds(path, bytes);
       if (!known && existsSync(path)) continue;
       if (!known) await writeAtomically(path, bytes);
-      return { path, document, known };
+      return { path, summary, known };
     }
   } catch (cause) {
     const problem = `It cannot be saved in ${folder} (${messageOf(cause)}).`;
@@ -78,7 +78,8 @@ async function obtainStandard(
   const source = await (file ? readSource(version, absolutePath(file)) : fetchSource(version, settings));
   // A server that was given other folders finds it too.
   await new MqttStandards(settings).keep(source);
-  return source;
+  const { identity, sections } = source.document;
+  return { ...source, summary: { identity, sectionCount: sections.length } };
 }
 
 async function obtainRfc(number: number, settings: Settings): Promise<Candidate> {
@@ -88,7 +89,7 @@ async function obtainRfc(number: number, settings: Settings): Promise<Candidate>
   const isLocal = sources !== "" && existsSync(join(sources, name));
   const candidate = await (isLocal ? fromFile(join(sources, name)) : fromUrl(url, settings));
   // The earliest RFCs have no header to know them by, but an error page is not text.
-  const { shortName } = candidate.document.identity;
+  const { shortName } = candidate.summary.identity;
   if (candidate.name === name && (shortName === `RFC ${number}` || number < 1000)) return candidate;
   throw new SpecwireError("unreadable", `${url} is not RFC ${number}.`, "Save the RFC as text, and add that file.");
 }
@@ -127,12 +128,10 @@ async function fromUrl(url: string, { offline }: Settings): Promise<Candidate> {
 }
 
 async function read(name: string, bytes: Uint8Array, format: Format): Promise<Candidate> {
-  try {
-    // The library skips names that begin with a dot, and a site's name for a file must not pick a folder.
-    const safeName = name.replace(/[\p{Cc}/\\:*?"<>|]|^[.~]+/gu, "_").slice(-120);
-    return { name: safeName, bytes, document: await readDocument(bytes, format) };
-  } catch (error) {
-    if (!(error instanceof SpecwireError)) throw error;
-    throw new SpecwireError(error.code, `${name} was not added.`, error.message);
-  }
+  const thread = new ReaderThread();
+  const reading = await thread.read({ bytes, format }).finally(() => thread.stop());
+  if (reading.failure !== undefined) throw new SpecwireError("unreadable", `${name} was not added.`, reading.failure);
+  // The library skips names that begin with a dot, and a site's name for a file must not pick a folder.
+  const safeName = name.slice(-120).replace(/[\p{Cc}/\\:*?"<>|]|^[.~]+/gu, "_");
+  return { name: safeName, bytes, summary: reading.summary };
 }

@@ -2,15 +2,13 @@ import { EventEmitter, once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
-import { asStorageError, isDamage, removeDatabase } from "../system/sqlite.ts";
+import { isDamage } from "../system/sqlite.ts";
 import { ChangeLog } from "./change-log.ts";
 import { type JobProgress, runJob } from "./indexing/jobs.ts";
 import { MqttStandards } from "./mqtt/standards.ts";
-import { type Scan, scanFolders } from "./scan.ts";
 import { SemanticIndex } from "./semantic-index.ts";
-import { buildShelf, type FileState, type Shelf } from "./shelf.ts";
-import { IndexReader } from "./store/index-reader.ts";
-import { indexPath } from "./store/schema.ts";
+import type { FileState, Shelf } from "./shelf.ts";
+import { ShelfKeeper } from "./shelf-keeper.ts";
 import { DirectoryWatcher } from "./watcher.ts";
 
 export type Phase = "keywords" | "embeddings";
@@ -29,8 +27,6 @@ interface WaitOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Network file systems send no events, so calls look for themselves this often. */
-const RESCAN_MS = 1000;
 /** Lets a file that is being copied come to rest. */
 const SETTLE_MS = 250;
 const PROGRESS_MS = 250;
@@ -44,24 +40,27 @@ export class Library {
   failure?: SpecwireError;
   private readonly closing = new AbortController();
   private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly keeper: ShelfKeeper;
   private watcher?: DirectoryWatcher;
   private settleTimer?: NodeJS.Timeout;
-  private reader?: IndexReader;
-  private scanned?: { scan: Scan; key: string; at: number };
-  private built?: { shelf: Shelf; key: string; revision: number };
   private reading?: { files: FileState[]; done: Map<string, number>; since: number };
   private embedding = false;
 
   constructor(readonly settings: Settings) {
     this.semantic = new SemanticIndex(settings, this.closing.signal);
     this.mqtt = new MqttStandards(settings);
+    this.keeper = new ShelfKeeper(settings, ({ directories }, differs) => {
+      if (differs) this.failure = undefined;
+      this.watcher?.watchOnly(directories);
+      this.semantic.recheck(false);
+    });
   }
 
   /** For a server: index now, and again whenever the folders change. */
   watch(): void {
     const update = (): void => this.inBackground(() => this.sync("embeddings"));
     this.watcher = new DirectoryWatcher(() => {
-      if (this.scanned) this.scanned.at = Number.NEGATIVE_INFINITY;
+      this.keeper.expire();
       clearTimeout(this.settleTimer);
       this.settleTimer = setTimeout(update, SETTLE_MS).unref();
     });
@@ -70,14 +69,7 @@ export class Library {
 
   /** What is indexed now, without starting any work. */
   get shelf(): Shelf {
-    if (!this.scanned || performance.now() - this.scanned.at > RESCAN_MS) this.rescan();
-    const { scan, key } = this.scanned!;
-    const { index } = this;
-    const { revision } = index;
-    if (this.built?.key !== key || this.built.revision !== revision) {
-      this.built = { shelf: buildShelf(index, this.settings.folders, scan), key, revision };
-    }
-    return this.built.shelf;
+    return this.keeper.shelf;
   }
 
   get isBusy(): boolean {
@@ -133,10 +125,10 @@ export class Library {
   retry(): void {
     this.failure = undefined;
     this.semantic.recheck(true);
-    this.rescan();
+    this.keeper.expire();
     const { pending, files, removed } = this.shelf;
     const failed = files.filter((file) => file.state === "failed");
-    if (failed.length > 0 && !this.reading && !this.index.isReadOnly)
+    if (failed.length > 0 && !this.reading && !this.keeper.index.isReadOnly)
       this.startReading([...pending, ...failed], removed, true);
   }
 
@@ -146,7 +138,7 @@ export class Library {
       return await work();
     } catch (error) {
       if (!isDamage(error)) throw error;
-      this.discardIndex();
+      this.discardDamaged();
       return work();
     }
   }
@@ -156,13 +148,13 @@ export class Library {
     clearTimeout(this.settleTimer);
     this.watcher?.watchOnly([]);
     this.semantic.close();
-    this.closeIndex();
+    this.keeper.close();
   }
 
   private sync(phase: Phase): void {
     const { pending, removed, specs } = this.shelf;
     if (this.reading || this.failure) return;
-    if (this.index.isReadOnly) {
+    if (this.keeper.index.isReadOnly) {
       const problem = `The cache in ${this.settings.cacheDir} is read-only, and lacks ${pending[0]?.name}.`;
       if (pending.length > 0)
         this.failure = new SpecwireError("unavailable", problem, "Run `specwire index` where it can be written.");
@@ -192,7 +184,7 @@ export class Library {
     const job = { cacheDir: this.settings.cacheDir, files, removed, retryFailed };
     this.follow(runJob("read-process", job, this.closing.signal, onProgress), () => {
       this.reading = undefined;
-      if (this.scanned) this.scanned.at = Number.NEGATIVE_INFINITY;
+      this.keeper.expire();
     });
   }
 
@@ -212,45 +204,29 @@ export class Library {
 
   private stop(error: unknown): void {
     if (this.closing.signal.aborted) return;
-    if (isDamage(error)) this.discardIndex();
-    else if (error instanceof SpecwireError) this.failure = error;
-    else
-      this.failure = new SpecwireError(
-        "unavailable",
-        `Indexing stopped: ${messageOf(error)}.`,
-        "Call refresh_index to try again.",
-      );
-  }
-
-  private rescan(): void {
-    const scan = scanFolders(this.settings.folders);
-    const key = JSON.stringify([scan.files, scan.unread, scan.problems]);
-    if (key !== this.scanned?.key) this.failure = undefined;
-    this.scanned = { scan, key, at: performance.now() };
-    this.watcher?.watchOnly(scan.directories);
-    if (this.reader?.isCurrent === false) this.closeIndex();
-    this.semantic.recheck(false);
-  }
-
-  private get index(): IndexReader {
-    try {
-      this.reader ??= new IndexReader(indexPath(this.settings.cacheDir));
-      return this.reader;
-    } catch (cause) {
-      throw asStorageError(cause, this.settings.cacheDir);
+    if (isDamage(error)) {
+      try {
+        this.discardDamaged();
+      } catch (failure) {
+        this.stop(failure);
+      }
+      return;
     }
+    const problem = `Indexing stopped: ${messageOf(error)}.`;
+    this.failure =
+      error instanceof SpecwireError
+        ? error
+        : new SpecwireError("unavailable", problem, "Call refresh_index to try again.");
   }
 
-  private discardIndex(): void {
-    // Another process may have replaced the damaged file already.
-    const replaced = this.reader?.isCurrent === false;
-    this.closeIndex();
-    if (!replaced) removeDatabase(indexPath(this.settings.cacheDir));
-    this.semantic.discardIfDamaged();
-  }
-
-  private closeIndex(): void {
-    this.reader?.close();
-    [this.reader, this.built] = [undefined, undefined];
+  private discardDamaged(): void {
+    try {
+      this.keeper.discardIndex();
+      this.semantic.discardIfDamaged();
+    } catch (cause) {
+      // It is read-only or, on Windows, open in another process.
+      const problem = `The cache in ${this.settings.cacheDir} is damaged, and cannot be replaced (${messageOf(cause)}).`;
+      throw new SpecwireError("unavailable", problem, "Stop the servers that use it, and delete it.", { cause });
+    }
   }
 }

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { formatOf } from "../documents/formats.ts";
 import { messageOf } from "../model/errors.ts";
-import type { LibraryFolder } from "../model/settings.ts";
+import type { LibraryFolder, Settings } from "../model/settings.ts";
 import { sha256 } from "../system/files.ts";
 
 export interface FoundFile {
@@ -18,6 +18,7 @@ export interface Scan {
   files: FoundFile[];
   /** The names of files of a kind that has no reader. */
   unread: string[];
+  /** By their real paths: on Windows, watching a short name such as RUNNER~1 can abort Node. */
   directories: string[];
   problems: string[];
 }
@@ -33,7 +34,7 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-export function scanFolders(folders: LibraryFolder[]): Scan {
+export function scanFolders({ folders, cacheDir }: Settings): Scan {
   const scan: Scan = { files: [], unread: [], directories: [], problems: [] };
   const visited = new Set<string>(); // links may loop, and folders may hold each other
   let entries = 0;
@@ -50,12 +51,14 @@ export function scanFolders(folders: LibraryFolder[]): Scan {
   function visit(path: string, folder: LibraryFolder): void {
     const stats = statSync(path);
     if (stats.isFile()) addFile(path, folder, stats);
-    if (!stats.isDirectory() || visited.has(realpathSync.native(path))) return;
-    visited.add(realpathSync.native(path));
-    scan.directories.push(path);
+    if (!stats.isDirectory()) return;
+    const realPath = realpathSync.native(path);
+    if (visited.has(realPath)) return;
+    visited.add(realPath);
+    scan.directories.push(realPath);
     for (const entry of readdirSync(path, { withFileTypes: true })) {
       if (++entries > MAX_ENTRIES) return;
-      if (IGNORED.test(entry.name)) continue;
+      if (IGNORED.test(entry.name) || (entry.isDirectory() && join(path, entry.name) === cacheDir)) continue;
       try {
         if (entry.isFile() && !isDocument(entry.name, folder)) addFile(join(path, entry.name), folder);
         else visit(join(path, entry.name), folder);

@@ -9,6 +9,7 @@ import { contentKey, type FoundFile, MAX_FILE_MB, stampOf } from "../scan.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { indexPath, openIndex } from "../store/schema.ts";
 import { type ReadJob, serveJob } from "./jobs.ts";
+import { removeOldIndexes } from "./old-indexes.ts";
 import { ReaderThread } from "./reader-thread.ts";
 
 /** Each holds a document's pages in memory. */
@@ -45,8 +46,9 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
       const known = retryFailed ? undefined : writer.knownFailure(hash);
       if (known) return record(hash, known);
       documentsAdded++;
-      const request = { cacheDir, hash, bytes, format: formatOf(file.path)! };
-      return record(hash, await thread.index(request, (done) => report({ path: file.path, done })));
+      const request = { bytes, format: formatOf(file.path)!, store: { cacheDir, hash } };
+      const { failure } = await thread.read(request, (done) => report({ path: file.path, done }));
+      return record(hash, failure);
     } finally {
       release();
     }
@@ -74,5 +76,6 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
 
   await Promise.all(Array.from({ length: Math.min(MAX_THREADS, availableParallelism()) }, drainQueue));
   writer.forgetFiles(removed);
+  removeOldIndexes(cacheDir);
   if (documentsAdded > 1) writer.tidy();
 });

@@ -12,7 +12,7 @@ const PROGRESS_INTERVAL_MS = 100;
 const reply = (message: ReadReply): void => parentPort!.postMessage(message);
 let writer: IndexWriter | undefined;
 
-parentPort!.on("message", async ({ cacheDir, hash, bytes, format }: ReadRequest) => {
+parentPort!.on("message", async ({ bytes, format, store }: ReadRequest) => {
   let prepared: PreparedDocument;
   let reportedAt = 0;
   try {
@@ -26,11 +26,13 @@ parentPort!.on("message", async ({ cacheDir, hash, bytes, format }: ReadRequest)
     if (!(error instanceof SpecwireError)) throw error;
     return reply({ kind: "unreadable", reason: error.message });
   }
-  reply({ kind: "storing" });
   try {
-    writer ??= new IndexWriter(openIndex(indexPath(cacheDir)));
-    writer.addDocument(hash, prepared);
-    reply({ kind: "stored" });
+    if (store) {
+      reply({ kind: "storing" });
+      writer ??= new IndexWriter(openIndex(indexPath(store.cacheDir)));
+      writer.addDocument(store.hash, prepared);
+    }
+    reply({ kind: "read", summary: prepared.summary });
   } catch (error) {
     reply({ kind: "store failed", failure: toFailure(error) });
   }

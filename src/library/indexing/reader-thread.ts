@@ -2,21 +2,25 @@ import { Worker } from "node:worker_threads";
 import type { Format } from "../../documents/formats.ts";
 import { messageOf } from "../../model/errors.ts";
 import { builtFile } from "../../system/build-info.ts";
+import type { Summary } from "../store/prepare.ts";
 import { type Failure, fromFailure } from "./jobs.ts";
 
 export interface ReadRequest {
-  cacheDir: string;
-  hash: string;
   bytes: Uint8Array;
   format: Format;
+  /** Without it, the document is only tried. */
+  store?: { cacheDir: string; hash: string };
 }
 
 export type ReadReply =
   | { kind: "page"; done: number; total: number }
   | { kind: "storing" }
-  | { kind: "stored" }
+  | { kind: "read"; summary: Summary }
   | { kind: "unreadable"; reason: string }
   | { kind: "store failed"; failure: Failure };
+
+/** `failure` says why the document cannot be read. */
+type Reading = { summary: Summary; failure?: undefined } | { failure: string };
 
 /** An ordinary page takes milliseconds. */
 const PAGE_TIMEOUT_S = 20;
@@ -30,34 +34,33 @@ const REPAIR = "Download it again, or save a repaired copy, such as with `qpdf`.
 export class ReaderThread {
   private worker?: Worker;
 
-  /** @returns why the document cannot be read, or nothing once it is stored */
-  async index(request: ReadRequest, onProgress: (share: number) => void): Promise<string | undefined> {
+  async read(request: ReadRequest, onProgress?: (share: number) => void): Promise<Reading> {
     this.worker ??= new Worker(builtFile("read-worker.js"), {
       resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const { worker } = this;
     let timer: NodeJS.Timeout | undefined;
-    const failure = await new Promise<string | undefined>((resolve, reject) => {
+    const reading = await new Promise<Reading>((resolve, reject) => {
       const allow = (where: string, extraMs = 0): void => {
         clearTimeout(timer);
-        const reason = `It hangs the reader, which timed out after ${PAGE_TIMEOUT_S} s ${where}. ${REPAIR}`;
-        timer = setTimeout(() => resolve(reason), PAGE_TIMEOUT_S * 1000 + extraMs);
+        const failure = `It hangs the reader, which timed out after ${PAGE_TIMEOUT_S} s ${where}. ${REPAIR}`;
+        timer = setTimeout(() => resolve({ failure }), PAGE_TIMEOUT_S * 1000 + extraMs);
       };
-      worker.on("error", (error) => resolve(`It broke the reader (${messageOf(error)}). ${REPAIR}`));
+      worker.on("error", (error) => resolve({ failure: `It broke the reader (${messageOf(error)}). ${REPAIR}` }));
       worker.on("message", (reply: ReadReply) => {
         if (reply.kind === "page") {
           allow(`after page ${reply.done}`, reply.done === reply.total ? reply.total * LAYOUT_MS_PER_PAGE : 0);
-          onProgress((0.9 * reply.done) / reply.total);
+          onProgress?.((0.9 * reply.done) / reply.total);
         } else if (reply.kind === "storing") clearTimeout(timer);
         else if (reply.kind === "store failed") reject(fromFailure(reply.failure));
-        else resolve(reply.kind === "unreadable" ? reply.reason : undefined);
+        else resolve(reply.kind === "unreadable" ? { failure: reply.reason } : reply);
       });
       allow("at its start");
       worker.postMessage(request);
     }).finally(() => clearTimeout(timer));
     worker.removeAllListeners("message").removeAllListeners("error");
-    if (failure) await this.stop();
-    return failure;
+    if (reading.failure) await this.stop();
+    return reading;
   }
 
   async stop(): Promise<void> {
