@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { LANTERN, sentencePdf } from "./support/pdfs.ts";
 import { EXAMPLES, runCli, tempDir } from "./support/specwire.ts";
@@ -62,6 +63,19 @@ test("folders come from ./specs or from the variable, and the cache from btmcp's
   );
 });
 
+test("a folder may be given in quotes or as a URL, and a blank one is none", async () => {
+  const cwd = tempDir({ "stray.pdf": LANTERN });
+  for (const typed of [` "${EXAMPLES}" `, pathToFileURL(EXAMPLES).href]) {
+    const { stdout } = await runCli(["call", "check_index_status", "--json", "--specs", typed, "--specs", ""], { cwd });
+    expect(JSON.parse(stdout).folders).toEqual([EXAMPLES]);
+  }
+});
+
+test("call reads its arguments from stdin, where no shell changes the quotes", async () => {
+  const input = '\ufeff{"spec": "lantern", "section": "4.1"}\r\n';
+  expect((await runCli(["call", "get_spec_section", "-", ...library], { input })).stdout).toContain("Power-up");
+});
+
 test.skipIf(process.platform === "win32")("a file's name cannot drive the terminal", async () => {
   const { stdout } = await runCli(["call", "list_indexed_specs", "--specs", tempDir({ "a\u001b[2Jb.pdf": LANTERN })]);
   expect(stdout).toContain("a\ufffd[2Jb.pdf");
@@ -71,6 +85,8 @@ test.each([
   [["serach", "x"], /Unknown command "serach"/],
   [["call", "nope"], /no tool "nope".*search_specifications/],
   [["call", "search_specifications", "{query: 1}"], /not JSON.*single quotes/],
+  [["call", "decode_packet", '{"protocol": "att", "hex": [11, 72]}'], /Invalid hex/],
+  [["serve", "--port", "9000"], /Add --http/],
   [["search", "x", "--pin", "hfp"], /names no version/],
   [["search", "x", "--toolsets", "radar"], /no toolset "radar"/],
   [["search", "x", "--cache-dir", join(EXAMPLES, "Lantern_Service_v1.1.pdf", "cache")], /cannot be used.*--cache-dir/],

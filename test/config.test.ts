@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
 import { LANTERN, OLD_LANTERN } from "./support/pdfs.ts";
-import { BIN, runCli, tempDir } from "./support/specwire.ts";
+import { BIN, PATIENT, runCli, tempDir } from "./support/specwire.ts";
 
 async function entryFor(client, flags, options = {}) {
   const config = JSON.parse((await runCli(["config", client, ...flags], options)).stdout);
@@ -14,8 +14,11 @@ async function entryFor(client, flags, options = {}) {
 /** As a client starts it: from the root folder, with only HOME and PATH. */
 async function searchThrough({ command, args }, path = process.env.PATH) {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command, args, cwd: "/", env: { HOME: tempDir(), PATH: path } }));
-  await client.callTool({ name: "refresh_index", arguments: {} });
+  await client.connect(
+    new StdioClientTransport({ command, args, cwd: "/", env: { HOME: tempDir(), PATH: path } }),
+    PATIENT,
+  );
+  await client.callTool({ name: "refresh_index", arguments: {} }, PATIENT);
   const { content } = await client.callTool({ name: "search_specifications", arguments: { query: "overheats" } });
   await client.close();
   return content[0].text;

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
@@ -11,14 +12,29 @@ const PING = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
 const HEADERS = { "content-type": "application/json", accept: "application/json, text/event-stream" };
 const SEARCH = { name: "search_specifications", arguments: { query: "overheats" } };
 
-/** Not fetch, which does not let a caller set Host. */
-function post(url, headers = {}, body = PING) {
-  return new Promise((answered, failed) => {
-    const sent = request(url, { method: "POST", headers: { ...HEADERS, ...headers } }, (response) =>
-      answered(response.resume().statusCode),
-    );
-    sent.on("error", failed).end(body);
-  });
+const POLL = { timeout: 120_000 };
+
+/** Sends the headers alone, on a connection of its own. Not fetch, which does not let a caller set Host. */
+function begin(url, headers = {}) {
+  const sent = request(url, { method: "POST", headers: { ...HEADERS, ...headers }, agent: false });
+  sent.on("error", () => {}).flushHeaders();
+  return sent;
+}
+
+async function statusOf(sent) {
+  const [response] = await once(sent, "response");
+  return response.resume().statusCode;
+}
+
+function post(url, headers = {}) {
+  return statusOf(request(url, { method: "POST", headers: { ...HEADERS, ...headers } }).end(PING));
+}
+
+/** A request that the server has taken up, and whose body is yet to come. */
+async function underWay(url) {
+  const sent = begin(url, { expect: "100-continue" });
+  await once(sent, "continue");
+  return sent;
 }
 
 describe("a server on loopback", () => {
@@ -59,20 +75,18 @@ describe("a server on loopback", () => {
     expect(await post(url, { origin: "http://localhost:3000" })).toBe(200);
     expect(await post(url, { host: "rebound.example" })).toBe(403);
     expect(await post(url, { origin: "http://page.example" })).toBe(403);
-    expect(await post(url, {}, PING + " ".repeat(1_100_000))).toBe(413);
+    expect(await statusOf(begin(url, { "content-length": 1_100_000 }))).toBe(413);
     expect(await post(url.replace("/mcp", "/other"))).toBe(404);
   });
 
   test("turns callers away while too many requests are under way, and recovers", async () => {
-    const held = Array.from({ length: 256 }, () => {
-      const unfinished = request(url, { method: "POST", headers: { ...HEADERS, "content-length": 100 }, agent: false });
-      unfinished.on("error", () => {}).write("{");
-      return unfinished;
-    });
-    await expect.poll(() => post(url), { timeout: 20_000 }).toBe(503);
+    const { url } = await startHttpServer([]);
+    const held = [];
+    while (held.length < 256) held.push(await underWay(url));
+    expect(await post(url)).toBe(503);
     expect(await (await fetch(url.replace("/mcp", "/health"))).json()).toMatchObject({ status: "ok" });
     for (const unfinished of held) unfinished.destroy();
-    await expect.poll(() => post(url), { timeout: 20_000 }).toBe(200);
+    await expect.poll(() => post(url), POLL).toBe(200);
   });
 
   test("names no folder of its own but the library", async () => {
@@ -85,6 +99,20 @@ describe("a server on loopback", () => {
     for (const text of texts) {
       expect(text).toContain("no embedding model in [a folder of the server]");
       expect(text).not.toContain(cache);
+    }
+  });
+
+  test("names none in the errors of resources and completions", async () => {
+    const blocked = join(tempDir({ file: "" }), "file", "cache");
+    const { client } = await connectHttp((await startHttpServer(["--specs", EXAMPLES, "--cache-dir", blocked])).url);
+    const ref = { type: "ref/prompt", name: "answer_from_spec" };
+    for (const ask of [
+      () => client.readResource({ uri: "spec://section/lantern/4" }),
+      () => client.complete({ ref, argument: { name: "spec", value: "" } }),
+    ]) {
+      const { message } = await ask().catch((error) => error);
+      expect(message).toContain("The cache in [a folder of the server]");
+      expect(message).not.toContain(blocked);
     }
   });
 
@@ -142,20 +170,21 @@ test("with a token, only its bearer is served, also through the bridge", async (
 
 test.skipIf(process.platform === "win32")("asked to stop, it finishes the call under way", async () => {
   const { url, child, done } = await startHttpServer(["--specs", EXAMPLES]);
-  const { client } = await connectHttp(url);
-  const refreshed = client.callTool(
-    { name: "refresh_index", arguments: {} },
-    { onprogress: () => child.kill("SIGTERM") },
-  );
-  expect((await refreshed).content[0].text).toContain("Fresh: 2 files");
+  const sent = await underWay(url);
   child.kill("SIGTERM");
+  await expect.poll(() => post(url).catch(({ code }) => code), POLL).toBe("ECONNREFUSED");
+  expect(await statusOf(sent.end(PING))).toBe(200);
   expect((await done).status).toBe(0);
 });
 
 test("over stdio, nothing but the protocol reaches stdout, and the end of input ends the server", async () => {
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
-  const { status, stdout } = await startCli(["--specs", EXAMPLES], { input }).done;
+  const { child, done } = startCli(["--specs", EXAMPLES], { input: null });
+  child.stdin.write(input);
+  await once(child.stdout, "data");
+  child.stdin.end();
+  const { status, stdout } = await done;
   expect(status).toBe(0);
   expect(JSON.parse(stdout).result.serverInfo.name).toBe("specwire");
 });

@@ -172,6 +172,11 @@ test("a PDF that never finishes is named, and the rest is indexed", async () => 
   expect(stdout).toMatch(/Fresh: 1 file.*Failed: endless\.pdf: It hangs the reader/s);
 });
 
+test("add refuses a PDF that never finishes", async () => {
+  const added = await runCli(["add", "endless.pdf"], { cwd: tempDir({ "endless.pdf": endlessPdf() }) });
+  expect(added).toMatchObject({ status: 1, stderr: expect.stringContaining("It hangs the reader") });
+});
+
 test("a reader that hangs does not outlive its server", async () => {
   const { call, pid } = await startServer(["--specs", tempDir({ "endless.pdf": endlessPdf() }), "--no-semantic"]);
   await call("check_index_status");

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { startSite } from "../support/site.ts";
 import { EXAMPLES, runCli, tempDir } from "../support/specwire.ts";
@@ -12,7 +12,15 @@ const PDF = readFileSync(join(EXAMPLES, "Lantern_Service_v1.0.pdf"));
 function user(files = {}, extra = {}) {
   const [cwd, HOME] = [tempDir(files), tempDir()];
   const run = (...args) => runCli([...args, "--no-semantic"], { cwd, env: { HOME, HF_HUB_OFFLINE: "0", ...extra } });
-  return { run, library: () => readdirSync(join(HOME, ".local/share/specwire/specs")).sort() };
+  // Each system has its own place for the data folder.
+  const library = () => readdirSync(HOME, { recursive: true }).filter((path) => basename(dirname(path)) === "specs");
+  return {
+    run,
+    library: () =>
+      library()
+        .map((path) => basename(path))
+        .sort(),
+  };
 }
 
 describe("specwire add", () => {
@@ -44,6 +52,7 @@ describe("specwire add", () => {
     const { run, library } = user({ "a.docx": "x" }, { SPECWIRE_SOURCES: site.url });
     const cases = [
       [["a.docx"], "of a kind that is not read"],
+      [["file:///a%2Fb.pdf"], "names no file"],
       [["absent.pdf"], "There is no file"],
       [[`${site.url}/a.pdf`], "gave a web page"],
       [[`${site.url}/cut.pdf`], "truncated"],
@@ -56,7 +65,7 @@ describe("specwire add", () => {
     for (const [args, reason] of cases) {
       expect(await run("add", ...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(String(reason)) });
     }
-    expect(library).toThrow(/ENOENT/);
+    expect(library()).toEqual([]);
   });
 });
 

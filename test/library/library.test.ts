@@ -1,11 +1,13 @@
 import {
   copyFileSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -15,13 +17,21 @@ import { heading, paragraph } from "../../scripts/pdf/typeset.ts";
 import { imageOnlyPdf, LANTERN, sentencePdf, specPdf } from "../support/pdfs.ts";
 import { runCli, startServer, tempDir } from "../support/specwire.ts";
 
-const POLL = { timeout: 60_000, interval: 100 };
+const POLL = { timeout: 120_000, interval: 100 };
 const flags = (specs, cache) => ["--specs", specs, "--cache-dir", cache, "--no-semantic"];
 const indexFile = (cache) =>
   join(
     cache,
     readdirSync(cache).find((name) => /^index-\w+\.sqlite$/.test(name)),
   );
+
+/** Linux reports a change before the next call arrives. Elsewhere that can take a moment. */
+async function expectGone(text, answer) {
+  if (process.platform === "linux") expect(await answer()).not.toContain(text);
+  else await expect.poll(answer, POLL).not.toContain(text);
+}
+
+const onWindows = process.platform === "win32";
 
 /** Ids are never used again, so the highest counts every time that a document was stored. */
 function timesStored(cache) {
@@ -44,7 +54,7 @@ describe("a running server", () => {
     await expect.poll(() => answer("kettle"), POLL).toContain("shall whistle");
 
     writeFileSync(path, await sentencePdf("Kettle Profile", "The kettle shall hum."));
-    expect(await answer("kettle")).not.toContain("whistle");
+    await expectGone("whistle", () => answer("kettle"));
     await expect.poll(() => answer("kettle"), POLL).toContain("shall hum");
 
     renameSync(path, join(specs, "renamed.pdf"));
@@ -57,25 +67,31 @@ describe("a running server", () => {
     expect(timesStored(cache)).toBe(3);
 
     rmSync(join(specs, "renamed.pdf"));
-    expect(await answer("kettle")).not.toContain("shall hum");
+    await expectGone("shall hum", () => answer("kettle"));
     expect((await call("check_index_status")).text).toMatch(/removed: .*renamed\.pdf/i);
   });
 
-  test("reads a file anew when its extension is corrected, in a folder that was replaced", async () => {
-    const specs = tempDir({ "lantern.txt": LANTERN });
-    const { call } = await startServer(flags(specs, tempDir()));
-    expect((await call("refresh_index")).text).toContain("Failed: lantern.txt");
-    rmSync(specs, { recursive: true });
-    mkdirSync(specs);
-    writeFileSync(join(specs, "lantern.pdf"), LANTERN);
-    const answer = async () => (await call("search_specifications", { query: "overheats" })).text;
-    await expect.poll(answer, POLL).toContain("§4.3.1");
-    writeFileSync(join(specs, "lantern.pdf"), await sentencePdf("Kettle Profile", "It overheats."));
-    expect(await answer()).not.toContain("§4.3.1");
-  });
+  // Windows keeps the name of a deleted folder while that is watched.
+  test.skipIf(onWindows)(
+    "reads a file anew when its extension is corrected, in a folder that was replaced",
+    async () => {
+      const specs = tempDir({ "lantern.txt": LANTERN });
+      const { call } = await startServer(flags(specs, tempDir()));
+      expect((await call("refresh_index")).text).toContain("Failed: lantern.txt");
+      rmSync(specs, { recursive: true });
+      mkdirSync(specs);
+      writeFileSync(join(specs, "lantern.pdf"), LANTERN);
+      const answer = async () => (await call("search_specifications", { query: "overheats" })).text;
+      await expect.poll(answer, POLL).toContain("§4.3.1");
+      writeFileSync(join(specs, "lantern.pdf"), await sentencePdf("Kettle Profile", "It overheats."));
+      await expectGone("§4.3.1", answer);
+    },
+  );
 
   test("reports progress while it refreshes", async () => {
-    const { call } = await startServer(flags(tempDir({ "lantern.pdf": LANTERN }), tempDir()));
+    const { call } = await startServer(flags(tempDir({ "empty.pdf": "" }), tempDir()));
+    // A refresh reads a failed file again, however far the server had come by itself.
+    await call("refresh_index");
     const seen = [];
     const { text } = await call("refresh_index", {}, { onprogress: (update) => seen.push(update) });
     expect(text).toContain("up to date");
@@ -83,11 +99,12 @@ describe("a running server", () => {
   });
 
   // Windows does not let a file be deleted while it is open.
-  test.skipIf(process.platform === "win32")("carries on when its cache is deleted", async () => {
+  test.skipIf(onWindows)("carries on when its cache is deleted", async () => {
     const cache = tempDir();
     const { call } = await startServer(flags(tempDir({ "lantern.pdf": LANTERN }), cache));
     await call("refresh_index");
-    rmSync(cache, { recursive: true });
+    // In one step, since the server may make the folder anew while it is emptied.
+    renameSync(cache, join(tempDir(), "gone"));
     await call("refresh_index");
     expect((await call("search_specifications", { query: "overheats" })).text).toContain("§4.3.1");
     expect(timesStored(cache)).toBe(1);
@@ -151,6 +168,14 @@ test("projects share one cache at once, without double work and without seeing e
   const alone = await runCli(["search", "lamp brightness", ...flags(projects[1], tempDir())]);
   expect((await runCli(["search", "lamp brightness", ...flags(projects[1], cache)])).stdout).toBe(alone.stdout);
   expect(timesStored(cache)).toBe(5);
+});
+
+test("a cache inside the library is no part of it, and loses the indexes that older versions left", async () => {
+  const [old, recent] = ["cache/index-000000000000.sqlite", "cache/index-111111111111.sqlite"];
+  const specs = tempDir({ "lantern.pdf": LANTERN, [old]: "", [recent]: "" });
+  utimesSync(join(specs, old), 0, 0);
+  expect((await runCli(["index", ...flags(specs, join(specs, "cache"))])).stdout).not.toContain("Not read");
+  expect([old, recent].map((name) => existsSync(join(specs, name)))).toEqual([false, true]);
 });
 
 test.each([

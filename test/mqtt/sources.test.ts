@@ -13,8 +13,11 @@ const GET = ["call", "mqtt_spec_get", '{"version":"3.1.1","section":"3.1.2.10"}'
 function installation({ bundled = false, env = {} } = {}) {
   const root = tempDir({ "package.json": '{"type":"module"}' });
   cpSync("dist", join(root, "dist"), { recursive: true, filter: (path) => bundled || !path.endsWith("mqtt") });
-  symlinkSync(resolve("node_modules"), join(root, "node_modules"));
-  const options = { bin: join(root, "dist/specwire.js"), env: { HOME: tempDir(), ...env } };
+  symlinkSync(resolve("node_modules"), join(root, "node_modules"), "junction");
+  const options = {
+    bin: join(root, "dist/specwire.js"),
+    env: { HOME: tempDir(), SPECWIRE_CACHE_DIR: tempDir(), ...env },
+  };
   return { root, options, run: (...args) => runCli([...args, "--no-semantic"], options) };
 }
 
@@ -63,7 +66,7 @@ describeWith([needs.shared], "MQTT without a bundle", () => {
     const answers = await Promise.all([1, 2, 3].map(() => call("mqtt_spec_outline", { version: "3.1.1" })));
     expect(answers.map(({ isError }) => isError)).toEqual([false, false, false]);
     // A damaged index is made again from the text that was kept.
-    writeFileSync(join(options.env.HOME, ".cache/specwire/mqtt/mqtt-3.1.1.sqlite"), "damaged");
+    writeFileSync(join(options.env.SPECWIRE_CACHE_DIR, "mqtt/mqtt-3.1.1.sqlite"), "damaged");
     expect((await run(...GET)).status).toBe(0);
     expect(site.requests).toEqual([PAGE, "/new"]);
     expect(proxy.requests).toContain(new URL(site.url).host);

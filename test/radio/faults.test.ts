@@ -25,7 +25,7 @@ async function setUp({ adapter = {}, rules = "", clientOptions = {} } = {}) {
   return { ...radio, bluez, bus, env };
 }
 
-describeWith([needs.program("dbus-daemon"), needs.program("script")], "with a fake BlueZ", () => {
+describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")], "with a fake BlueZ", () => {
   test("takes addresses in any spelling, and needs no adapter when there is one", async () => {
     const { bt, fails, bluez } = await setUp();
     bluez.addDevice(0xab);

@@ -74,7 +74,9 @@ describe("the file rules", () => {
     mkdirSync(join(root, "home/Documents"));
     for (const [name, value] of Object.entries({
       HOME: join(root, "home"),
+      USERPROFILE: join(root, "home"),
       TMPDIR: join(root, "tmp"),
+      TEMP: join(root, "tmp"),
       XDG_CONFIG_HOME: "",
     }))
       vi.stubEnv(name, value);

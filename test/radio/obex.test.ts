@@ -11,7 +11,7 @@ import { startCli, tempDir } from "../support/specwire.ts";
 
 const phone = { address: "c8:7b:23:55:68:e8" };
 
-describeWith([needs.program("dbus-daemon")], "with a fake obexd", () => {
+describeWith([needs.linux, needs.program("dbus-daemon")], "with a fake obexd", () => {
   let [bus, obexd, radio, env] = [];
   beforeAll(async () => {
     bus = await startBus();

@@ -49,7 +49,7 @@ describeWith([needs.shared, needs.program("pdftotext")], "against Assigned_Numbe
 
   test("the script makes the committed tables", () => {
     const output = join(tempDir(), "facts.json");
-    execFileSync("npx", ["tsx", "scripts/assigned-numbers.ts", pdf, output]);
+    execFileSync(process.execPath, ["--import", "tsx", "scripts/assigned-numbers.ts", pdf, output]);
     expect(JSON.parse(readFileSync(output, "utf8"))).toEqual(facts);
   });
 

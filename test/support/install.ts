@@ -1,28 +1,43 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { cpSync, readdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { MODEL_DIR, needs } from "./requirements.ts";
 import { tempDir } from "./specwire.ts";
 
-export const INSTALL_NEEDS = [
-  process.platform === "win32" && "run on Linux or macOS",
-  needs.model,
-  needs.program("git"),
-  needs.program("du"),
-];
+/** On Windows, npm is a script that only a shell can start. */
+export const NEEDS_NPM = process.platform === "win32" && "run on Linux or macOS";
+export const INSTALL_NEEDS = [NEEDS_NPM, needs.model, needs.program("git"), needs.program("du")];
 export const GIT_URL = `git+${pathToFileURL(process.cwd())}`;
 
 const run = (command, args, options) =>
   execFileSync(command, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], ...options });
+const FRUGAL = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_update_notifier: "false" };
 /** Any use of a compiler fails, and the build finds no MQTT sources, so it asks no site for them. */
-const bareEnv = () => ({ ...process.env, CC: "false", CXX: "false", MAKE: "false", SPECWIRE_SOURCES: tempDir() });
+const bareEnv = () => ({
+  ...process.env,
+  ...FRUGAL,
+  CC: "false",
+  CXX: "false",
+  MAKE: "false",
+  SPECWIRE_SOURCES: tempDir(),
+});
 
-/** Of the last commit: packing the working tree would build again under the tests that run from it. */
-export function packedTarball() {
+/** Packing builds, and other tests are running the checkout's own build. */
+export function copyOfCheckout() {
+  const copy = tempDir();
+  for (const name of readdirSync(".").filter((entry) => !/^(?:\.|node_modules$|dist$|specs$)/.test(entry))) {
+    cpSync(name, join(copy, name), { recursive: true });
+  }
+  symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
+  return copy;
+}
+
+/** @param env more variables for the build */
+export function packedTarball(env = {}) {
   const folder = tempDir();
-  run("npm", ["pack", GIT_URL], { cwd: folder, env: bareEnv() });
+  run("npm", ["pack", "--pack-destination", folder], { cwd: copyOfCheckout(), env: { ...bareEnv(), ...env } });
   return join(folder, readdirSync(folder)[0]);
 }
 
@@ -35,11 +50,17 @@ export function nodeBin(major) {
   return bin;
 }
 
-/** Installs into an empty folder, indexes the example and searches it. */
-export function installAndSearch(source, { bin = dirname(process.execPath), flags = [] } = {}) {
+/** Into a new folder. */
+export function install(source, { bin = dirname(process.execPath), flags = [] } = {}) {
   const cwd = tempDir({ "package.json": "{}" });
   const env = { ...bareEnv(), PATH: bin + delimiter + process.env.PATH };
   run("npm", ["install", ...flags, source], { cwd, env });
+  return { cwd, env };
+}
+
+/** Installs, indexes the example and searches it. */
+export function installAndSearch(source, options = {}) {
+  const { cwd, env } = install(source, options);
   const library = ["--specs", "node_modules/specwire/examples/specs", "--cache-dir", "cache", "--model-dir", MODEL_DIR];
   const { mode, results } = JSON.parse(
     run("node_modules/.bin/specwire", ["search", "--json", ...library, "overheating"], { cwd, env }),

@@ -11,6 +11,7 @@ export const MODEL_DIR = resolve(process.env.SPECWIRE_TEST_MODEL ?? "");
 export const needs = {
   shared: process.env.SPECWIRE_TEST_SHARED && existsSync(SHARED) ? undefined : "set SPECWIRE_TEST_SHARED",
   model: process.env.SPECWIRE_TEST_MODEL && existsSync(MODEL_DIR) ? undefined : "set SPECWIRE_TEST_MODEL",
+  linux: process.platform === "linux" ? undefined : "run on Linux",
   program: (name) => (spawnSync("sh", ["-c", `command -v ${name}`]).status === 0 ? undefined : `install ${name}`),
 };
 
