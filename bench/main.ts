@@ -4,6 +4,9 @@ import { availableParallelism, cpus } from "node:os";
 const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
   scale: () => import("./scale.ts"),
+  tools: () => import("./tools.ts"),
+  adding: async () => ({ run: (await import("./upkeep.ts")).runAdding }),
+  idle: async () => ({ run: (await import("./upkeep.ts")).runIdle }),
   memory: async () => ({ run: (await import("./scale.ts")).runWithEmbeddings }),
   team: () => import("./team.ts"),
   sections: async () => ({ run: (await import("./reading.ts")).printAccuracy }),

@@ -92,7 +92,9 @@ export class SemanticIndex {
       cacheDir: this.settings.cacheDir,
       model: this.model!,
       sealedIndex: specs.find(({ stored }) => stored.index.sealed)?.stored.index.path,
-      documents: newestFirst(specs).map((spec) => spec.stored.hash),
+      documents: newestFirst(specs)
+        .filter((spec) => !this.vectors.isComplete(spec.stored))
+        .map((spec) => spec.stored.hash),
       threads: Math.max(1, Math.min(4, Math.floor(cores / Math.max(2, processes)))),
     };
     const results = await Promise.allSettled(
