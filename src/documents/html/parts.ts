@@ -51,7 +51,10 @@ class Walker {
     if (!isElement(node) || isHidden(node)) return;
     const { tagName } = node;
     if (tagName === "br") this.run.text += outer.preformatted ? "\n" : "\r";
-    if (tagName === "math") return this.write(formulaText(node), outer);
+    if (tagName === "math") {
+      this.write(formulaText(node), outer);
+      return;
+    }
     if (tagName === "img") this.addPicture(node);
     const isBlock = BLOCKS.has(tagName) && !outer.preformatted;
     if (isBlock) this.endBlock();
