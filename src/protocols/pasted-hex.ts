@@ -3,10 +3,13 @@ import { SpecwireError } from "../model/errors.ts";
 import { quoted } from "./field.ts";
 
 const DUMP_LINE = /^\s*(?:0x)?([\da-f]{4,16})(:\s+|\s+)(.*)$/i;
+const GROUP = /\s*((?:[\da-f]{2})+)(?=\s|$)/giy;
+const MAX_DUMP_LINE = 200;
+const ESCAPES: Record<string, string | undefined> = { n: "\n", r: "\r", t: "\t", "\\": "\\", "'": "'", '"': '"' };
 
 export function parseHex(pasted: string): Buffer {
   const text = pasted.normalize("NFKC").replace(/\p{Cf}/gu, "");
-  const bytes = fromDump(text) ?? fromTokens(text);
+  const bytes = fromDump(text) ?? fromStrings(text) ?? fromTokens(text.replace(/.+/g, withoutLetters));
   if (bytes.length === 0) throw notHex("It holds no bytes.");
   return bytes;
 }
@@ -35,27 +38,46 @@ function fromDump(text: string): Buffer | undefined {
   throw notHex("It looks like a hex dump, but its offsets do not match the bytes on its lines.");
 }
 
-/** The letters at the end of a line can look like hex, so a reading counts if they spell the bytes before them. */
+/** Without an offset, as btmon and Zephyr print it: the bytes of a line, and then their letters. */
+function withoutLetters(line: string): string {
+  return spelledBytes(line)?.toString("hex").replace(/../g, "$& ") ?? line;
+}
+
 function dumpRow(content: string): Buffer {
-  const groups = [...content.matchAll(/\s*((?:[\da-f]{2})+)(?=\s|$)/giy)];
-  const upTo = (count: number): Buffer =>
-    Buffer.from(
-      groups
-        .slice(0, count)
-        .map(([, digits]) => digits)
-        .join(""),
-      "hex",
-    );
+  return spelledBytes(content) ?? bytesOf([...content.matchAll(GROUP)]);
+}
+
+/** The letters at the end of a line can look like hex, so a reading counts if they spell the bytes before them. */
+function spelledBytes(line: string): Buffer | undefined {
+  const groups = line.length > MAX_DUMP_LINE ? [] : [...line.matchAll(GROUP)];
   const bare = (letters: string): string => letters.replace(/[^\da-z]/gi, "");
-  for (let count = 1; count < groups.length; count++) {
-    const rest = content.slice(groups[count]!.index);
-    if (/^\s\s/.test(rest) && bare(rest) === bare(upTo(count).toString("latin1"))) return upTo(count);
+  for (const [index, group] of groups.entries()) {
+    const rest = line.slice(group.index + group[0].length);
+    const bytes = /^(?:\s\s+\S|\s\|)/.test(rest) && bytesOf(groups.slice(0, index + 1));
+    if (bytes && bare(rest) === bare(bytes.toString("latin1"))) return bytes;
   }
-  return upTo(groups.length);
+  return undefined;
+}
+
+function bytesOf(groups: RegExpExecArray[]): Buffer {
+  return Buffer.from(groups.map(([, digits]) => digits).join(""), "hex");
+}
+
+/** A string with escapes, as Python prints bytes: there `\x16H` is two of them. */
+function fromStrings(text: string): Buffer | undefined {
+  const literals = [...text.matchAll(/(?<!\\)(["'])((?:(?!\1)[^\\\n]|\\.)*)\1/g)];
+  const content = literals.map((literal) => literal[2]).join("");
+  if (!content.includes("\\x")) return undefined;
+  const unescaped = content.replace(/\\(x[\da-f]{2}|.)|[^ -~]/gi, (found, code = "") => {
+    const char = code.length > 1 ? String.fromCharCode(Number(`0${code}`)) : ESCAPES[code];
+    if (char === undefined) throw notHex(`${quoted(found)} in its string stands for no known byte.`);
+    return char;
+  });
+  return Buffer.from(unescaped, "latin1");
 }
 
 function fromTokens(text: string): Buffer {
-  const code = text.replace(/\/\*[\s\S]*?\*\/|(?:\/\/|#).*|```\w*/g, " ");
+  const code = text.replace(/\/\*[\s\S]*?(?:\*\/|$)|(?:\/\/|#).*|```\w*/g, " ");
   // Of a declaration such as `uint8_t packet[4] = { … };`, only the list counts.
   const list = /\{([^{}]*)\}/.exec(code)?.[1] ?? /\[([^[\]]*)\][\s;)]*$/.exec(code)?.[1] ?? code;
   const tokens = list
@@ -63,12 +85,17 @@ function fromTokens(text: string): Buffer {
     .replace(/\\x|0x/gi, " 0x")
     .split(/[\s,:;.|_"'`<>()[\]\p{Pd}]+/u)
     .filter(Boolean);
-  if (list !== code && tokens.some((token) => /^\d{3}$/.test(token))) {
-    throw notHex("It looks like a list of decimal numbers.");
-  }
+  if (list !== code && mayBeDecimal(list)) throw notHex("It looks like a list of decimal numbers.");
   const groups = tokens.map(digitsOf);
   refuseMixedWidths(tokens, groups);
   return Buffer.from(groups.join(""), "hex");
+}
+
+/** In `[1, 10, 42]` they are. An item such as 0a or 05 shows a list to be in hex. */
+function mayBeDecimal(list: string): boolean {
+  const items = list.split(",").map((item) => item.trim());
+  if (items.some((item) => /^(?:0\d|\d?[a-f]\d?|[a-f]{2})$/i.test(item))) return false;
+  return items.length > 1 && items.some((item) => /^(?:-\d+|[1-9]\d{1,2})$/.test(item));
 }
 
 /** Among narrower tokens a wide one may be a number, whose bytes travel in either order. */
