@@ -18,7 +18,9 @@ const program = new Command("specwire")
   .configureHelp({ showGlobalOptions: true })
   .option("--json", "print the data as JSON");
 // The program would take the flag from `decode`, whose --version is that of MQTT.
-if (!process.argv.includes("decode")) program.version(VERSION);
+const probe = new Command().option("--json");
+addSettingFlags(probe);
+if (probe.parseOptions(process.argv.slice(2)).operands[0] !== "decode") program.version(VERSION);
 addSettingFlags(program);
 
 addServeCommand(program);

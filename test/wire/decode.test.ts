@@ -27,6 +27,15 @@ describe("pasted hex", () => {
     ],
     ["as a string literal", (data) => `b"\\x${pairs(data).join("\\x")}"`],
     [
+      "as Python prints it",
+      (data) => {
+        const escaped = (char) => (/['\\]/.test(char) ? `\\${char}` : `\\x${pairs([char.charCodeAt(0)])}`);
+        const [first, rest] = [pairs(data)[0], data.toString("latin1", 1)];
+        return `bytearray(b'\\x${first}${rest.replace(/[^ -~]|['\\]/g, escaped)}')`;
+      },
+    ],
+    ["by btmon", dump((_, row) => `        ${pairs(row).join(" ").padEnd(47)}  ${letters(row)}`)],
+    [
       "by xxd",
       dump(
         (at, row) =>
@@ -59,6 +68,8 @@ describe("pasted hex", () => {
     ["0a0", /odd number/],
     ["0a zz", /"zz" is not hexadecimal/],
     ["[16, 200, 3]", /decimal/],
+    ["{1, 10, 42, 0, 5}", /decimal/],
+    ["[1, -5]", /decimal/],
     ["0x01 0x0A 0x002A 0x05", /"0x002A" is wider/],
     ["0x002A 0x05", /"0x002A" is wider/],
     ["0a 002a", /"002a" is wider/],
@@ -178,6 +189,10 @@ describe("decode_packet", () => {
     ["gatt", "55", {}, /needs the uuid/],
   ])("%s %s", async (protocol, hex, more, expected) => {
     expect(await decode(protocol, hex, more)).toMatch(expected);
+  });
+
+  it("leaves --version to the program wherever decode is not the command", async () => {
+    expect((await runCli(["search", "decode", "--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   });
 
   it("is a command, whose --version is MQTT's and whose data cites each field", async () => {
