@@ -40,6 +40,7 @@ await build({
     "read-process": "src/library/indexing/read-process.ts",
     "read-worker": READ_WORKER,
     "render-worker": "src/reading/pictures/render-worker.ts",
+    "capture-worker": "src/tools/wire/capture-worker.ts",
     "embed-process": "src/library/indexing/embed-process.ts",
   },
   define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) },

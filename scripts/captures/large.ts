@@ -1,16 +1,18 @@
 /** Captures of any size, made of many sessions of one kind of traffic. */
 import { closeSync, openSync, writeSync } from "node:fs";
-import { BTSNOOP_HEADER, be, btsnoopRecord, bytes, le, pcap, pcapRecord } from "./files.ts";
+import { BTSNOOP_HEADER, be, btsnoopRecord, le, pcap, pcapRecord } from "./files.ts";
 import { HANDLE, HciLog, PEER } from "./hci-log.ts";
 import { counted, mqttPacket, mqttString, TcpLog } from "./tcp-log.ts";
 
 const SESSION_SECONDS = 1000;
 const CLIENT_PORT = 50_000;
+const FLEET = 10_000;
 const noise = (length: number, seed: number): Buffer =>
   Buffer.from(Array.from({ length }, (_, at) => (at * 31 + seed * 17) % 251));
 
 function leSensor(): HciLog {
-  const log = new HciLog().leConnected().send(4, "08 0100 ffff 0328").receive(4, "09 07 0200 10 0300 372a");
+  const log = new HciLog().leConnected().send(4, "02 f700").receive(4, "03 f700");
+  log.send(4, "08 0100 ffff 0328").receive(4, "09 07 0200 10 0300 372a");
   for (let turn = 0; turn < 2000; turn++) {
     log.receive(4, "1b 0300 16", 60 + (turn % 40), le(800 + turn));
     log.send(4, "52 0900", noise(20 + (turn % 200), turn)).event(0x13, 1, HANDLE, le(1));
@@ -67,18 +69,42 @@ function firmware(log: TcpLog): void {
   }
 }
 
+/** A broker's view of devices that all stay connected, and take turns to report and to be told something. */
+function fleet(): Pick<TcpLog, "frames"> {
+  const devices = Array.from({ length: FLEET }, (_, index) => {
+    const log = new TcpLog({ clientPort: CLIENT_PORT + index }).wait((index * 20) / FLEET).open();
+    const topic = (leaf: string): Buffer => mqttString(`fleet/sensor-${index}/${leaf}`);
+    const will = [0, topic("state"), mqttString("offline")];
+    log
+      .client(
+        mqttPacket(0x10, mqttString("MQTT"), "05 06 003c", counted("21 0014"), mqttString(`sensor-${index}`), will),
+      )
+      .server(mqttPacket(0x20, "00 00", counted("22 000a 21 0014")))
+      .client(mqttPacket(0x82, "0001 00", topic("set/#"), 1))
+      .server("90 04 0001 00 01");
+    for (let id = 2; id < 8; id++) {
+      log.wait(30).client(mqttPacket(0x32, topic("reading"), be(id), 0, Buffer.from(`{"celsius":${id}.5}`)));
+      log.server(0x40, 2, be(id));
+      if (id % 3 === 0) log.server(mqttPacket(0x32, topic(`set/${id}`), be(id), "00 31")).client(0x40, 2, be(id));
+    }
+    return log.client("e0 00").close("client");
+  });
+  return { frames: devices.flatMap(({ frames }) => frames).sort((a, b) => a.time - b.time) };
+}
+
 export const WORKLOADS = {
   "LE sensor": leSensor,
   "A2DP stream": audioStream,
   "MQTT telemetry": () => mqttSession(telemetry),
   "MQTT 50 kB messages": () => mqttSession(firmware),
+  "MQTT, 10,000 devices": fleet,
 };
 
 export function writeLargeCapture(path: string, workload: keyof typeof WORKLOADS, megabytes: number): void {
   const log = WORKLOADS[workload]();
-  const isTcp = log instanceof TcpLog;
+  const isTcp = !(log instanceof HciLog);
   const records = log.frames.map((frame) => (isTcp ? pcapRecord(frame) : btsnoopRecord(frame)));
-  const session = bytes(records);
+  const session = Buffer.concat(records);
   const file = openSync(path, "w");
   writeSync(file, isTcp ? pcap(1, []) : BTSNOOP_HEADER);
   for (let written = 0; written < megabytes * 1e6; written += session.length) {

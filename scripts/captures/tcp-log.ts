@@ -1,8 +1,8 @@
 import { be, bytes, type CapturedFrame, type Part } from "./files.ts";
 
-export type Speaker = "client" | "server";
+type Speaker = "client" | "server";
 
-export interface TcpOptions {
+interface TcpOptions {
   port?: number;
   clientPort?: number;
   ipv6?: boolean;
@@ -77,7 +77,7 @@ export class TcpLog {
   }
 }
 
-export function variableInteger(value: number): Buffer {
+function variableInteger(value: number): Buffer {
   return value < 128 ? bytes(value) : bytes((value % 128) | 128, variableInteger(Math.floor(value / 128)));
 }
 

@@ -22,8 +22,6 @@ export interface Analysis {
   duration: number;
   /** How many packets hold each protocol. */
   protocols: Record<string, number>;
-  /** Packets of an HCI capture, by direction. */
-  directions: { sent: number; received: number };
   /** What was cut off, not decoded or not judged. */
   notes: string[];
   /** Those that take part come before those that were only heard. */
@@ -38,10 +36,9 @@ export interface Analysis {
 
 export async function analyzeCapture(path: string, options?: CaptureOptions): Promise<Analysis> {
   const protocols = new Map<string, { count: number }>();
-  const directions = { sent: 0, received: 0 };
   const { journal, flaw, ...facts } = await dissect(
     path,
-    ({ layers, direction }) => {
+    ({ layers }) => {
       let below = "";
       for (const { protocol } of layers) {
         if (protocol === below) continue;
@@ -50,8 +47,6 @@ export async function analyzeCapture(path: string, options?: CaptureOptions): Pr
         else protocols.set(protocol, { count: 1 });
         below = protocol;
       }
-      if (direction === "sent") directions.sent++;
-      else if (direction) directions.received++;
       return false;
     },
     { ...options, skims: true },
@@ -64,7 +59,6 @@ export async function analyzeCapture(path: string, options?: CaptureOptions): Pr
     path,
     ...facts,
     protocols: Object.fromEntries([...protocols].map(([name, { count }]) => [name, count])),
-    directions,
     notes: [...(flaw ? [flaw] : []), ...journal.notes],
     peers: [...journal.peers.values()].sort((a, b) => Number(a.role === HEARD) - Number(b.role === HEARD)),
     connectionCount: journal.connections,
@@ -75,7 +69,7 @@ export async function analyzeCapture(path: string, options?: CaptureOptions): Pr
 }
 
 function connectionOf({ id, label, firstFrame, lastFrame, steps, stepsLeftOut, tallies, ending }: Story): Connection {
-  const traffic = [...tallies]
+  const traffic = Object.entries(tallies)
     .map(([kind, count]) => `${count} ${count === 1 ? kind.replace(/s$/, "") : kind}`)
     .join(", ");
   const story = [

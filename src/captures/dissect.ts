@@ -4,7 +4,7 @@ import type { MqttVersion } from "../protocols/mqtt/versions.ts";
 import { type FileFacts, type OnFrame, type ReadOptions, readFrames } from "./files/read-frames.ts";
 import { Journal, type Remark } from "./journal.ts";
 import { type Family, linkTypeOf } from "./link-types.ts";
-import type { Dissector, Emit, Packet } from "./packet.ts";
+import { type Dissector, type Emit, NO_BYTES, type Packet } from "./packet.ts";
 
 export interface CaptureOptions extends ReadOptions {
   /** For MQTT connections whose CONNECT is not in the capture. */
@@ -13,7 +13,7 @@ export interface CaptureOptions extends ReadOptions {
   skims?: boolean;
 }
 
-export interface Dissection extends FileFacts {
+interface Dissection extends FileFacts {
   journal: Journal;
   links: string[];
   /** Seconds since 1970. */
@@ -22,7 +22,7 @@ export interface Dissection extends FileFacts {
 }
 
 /** @param time seconds since the first frame. @returns true to stop */
-export type OnPacket = (packet: Packet, frame: number, time: number, findings: Remark[]) => boolean;
+type OnPacket = (packet: Packet, frame: number, time: number, findings: Remark[]) => boolean;
 
 /** A capture seldom needs more than one, and their tables take longer to load than a small file takes to read. */
 const DISSECTORS: Record<
@@ -53,7 +53,7 @@ export async function dissect(path: string, onPacket: OnPacket, options: Capture
       dissectors.set(family, new (await DISSECTORS[family]())(journal, emit, options.mqttVersion));
     if (family) return dissectors.get(family)!;
     journal.note(`Frames of ${name} are not decoded.`);
-    const layer = Object.assign(new Layer("OTHER", Buffer.alloc(0)), { name: `Not decoded: ${name}` });
+    const layer = Object.assign(new Layer("OTHER", NO_BYTES), { name: `Not decoded: ${name}` });
     return { read: () => emit({ from: "", to: "", layers: [layer] }), end: () => {} };
   };
 

@@ -59,6 +59,7 @@ export class Journal {
   /** What has been found in the packet being read, in its own words even where it joins an earlier finding. */
   readonly latest: Remark[] = [];
   private readonly listed: Record<Severity, number> = { violation: 0, error: 0, warning: 0, note: 0 };
+  private readonly excused = new WeakMap<Finding, number>();
 
   report(severity: Severity, text: string, references: Reference[], details: Details = {}, story?: Story): Finding {
     const { frame = this.frame, related = [] } = details;
@@ -75,6 +76,13 @@ export class Journal {
     addFew(finding.frames, frame);
     if (story && addFew(finding.connections, story.id) && this.stories.size < 2 * MAX_STORIES) this.stories.add(story);
     return finding;
+  }
+
+  /** One occurrence has turned out harmless. When all have, the finding is only a note. */
+  excuse(finding: Finding): void {
+    const excused = (this.excused.get(finding) ?? 0) + 1;
+    this.excused.set(finding, excused);
+    if (excused === finding.count) finding.severity = "note";
   }
 
   open(label: string): Story {
@@ -106,9 +114,9 @@ function addFew(list: number[], item: number): boolean {
 export class Story {
   readonly firstFrame: number;
   lastFrame: number;
-  readonly steps: string[] = [];
+  steps: string[] = [];
   stepsLeftOut = 0;
-  readonly tallies = new Map<string, number>();
+  readonly tallies: Record<string, number> = {};
   ending: string | undefined = undefined;
 
   constructor(
@@ -122,13 +130,14 @@ export class Story {
 
   tell(step: string): void {
     if (this.steps.includes(step)) return;
-    if (this.steps.length < MAX_STEPS) this.steps.push(step);
+    // `push` would leave room for 16 more, in each of thousands of connections.
+    if (this.steps.length < MAX_STEPS) this.steps = this.steps.concat(step);
     else this.stepsLeftOut++;
   }
 
   /** @param kind one of a fixed few */
   count(kind: string): void {
-    this.tallies.set(kind, (this.tallies.get(kind) ?? 0) + 1);
+    this.tallies[kind] = (this.tallies[kind] ?? 0) + 1;
   }
 
   /** The frame being read belongs to it. */

@@ -34,9 +34,9 @@ export function summaryOf(layers: Layer[]): string {
   return tellingLayers(layers).map(layerLine).join("; ");
 }
 
-const NO_BYTES = Buffer.alloc(0);
+export const NO_BYTES = Buffer.alloc(0);
 
 /** Stands for a packet that only needs counting. Most of a capture is such packets, so an analysis skips their fields. */
-export function skimmed(protocols: string[], direction?: Packet["direction"]): Packet {
-  return { from: "", to: "", direction, layers: protocols.map((protocol) => new Layer(protocol, NO_BYTES)) };
+export function skimmed(...protocols: string[]): Packet {
+  return { from: "", to: "", layers: protocols.map((protocol) => new Layer(protocol, NO_BYTES)) };
 }

@@ -20,16 +20,28 @@ it.each(Object.keys(WORKLOADS))("500 MB of %s is analysed in under 200 MB", asyn
   writeLargeCapture(filepath, workload, 500);
   const { text, megabytes } = await analyzed(filepath);
   expect(text).toContain("0 violations, 0 errors");
+  expect(text).not.toContain("Note:");
   expect(megabytes).toBeLessThan(200);
 });
 
-it("so are 60,000 connections that never close", async () => {
+it("other calls are answered during a long analysis", async () => {
+  const filepath = join(tempDir(), "large");
+  writeLargeCapture(filepath, "LE sensor", 200);
+  const { call } = await startServer(["--offline"]);
+  const analysis = call("analyze_capture", { filepath }, { timeout: 300_000 });
+  const list = call("list_capture_packets", { filepath, limit: 1 });
+  expect((await Promise.race([analysis, list])).text).toContain("offset 1");
+  await analysis;
+});
+
+it("60,000 connections that never close take under 200 MB", async () => {
   const { connect, connack, publish } = mqttPackets("5.0");
   const frames = Array.from({ length: 60_000 }, (_, index) =>
     new TcpLog({ clientPort: 2000 + index }).open().client(connect()).server(connack()).client(publish(2, "#")),
   ).flatMap((log) => log.frames);
   const { text, megabytes } = await analyzed(captureFile(pcap(1, frames)));
   expect(text).toContain("60000 violations");
+  expect(text).toContain("the longest idle are let go");
   expect(megabytes).toBeLessThan(200);
 });
 

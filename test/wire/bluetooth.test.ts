@@ -9,6 +9,7 @@ const [ATT, LE_SIGNALING, SMP] = [4, 5, 6];
 const KEY = "a1b2c3d4e5f60718293a4b5c6d7e8f90";
 const connected = () => new HciLog().leConnected();
 const summaries = async (content) => (await allPackets(captureFile(content))).map(({ summary }) => summary);
+const cured = (log) => log.send(ATT, "0a 0300").receive(ATT, "01 0a 0300 0f").event(8, 0, HANDLE, 1).disconnected(0x13);
 const legacyPairing = () =>
   connected()
     .send(SMP, "01 03 00 01 10 01 01")
@@ -78,6 +79,26 @@ it.each([
     "two ATT requests at once",
     connected().send(ATT, "0a 0300").send(ATT, "0a 0400"),
     /^violation 3: .* while its ATT_READ_REQ was unanswered/,
+  ],
+  [
+    "a notification above the default ATT_MTU",
+    connected().receive(ATT, "1b 0300", Buffer.alloc(20)).receive(ATT, "1b 0300", Buffer.alloc(21)),
+    /^violation 3: .*ATT_HANDLE_VALUE_NTF of 24 bytes, above the default ATT_MTU of 23/,
+  ],
+  [
+    "a write above the agreed ATT_MTU",
+    new HciLog()
+      .send(ATT, "02 f700")
+      .receive(ATT, "03 4000")
+      .send(ATT, "52 0300", Buffer.alloc(61))
+      .send(ATT, "52 0300", Buffer.alloc(62)),
+    /^violation 4: host sent an ATT_WRITE_CMD of 65 bytes, above the ATT_MTU of 64/,
+  ],
+  ["an MTU below the default", connected().send(ATT, "02 1400"), /^violation 2: Client Rx MTU 20 is below/],
+  [
+    "a refusal that encryption cures only once",
+    cured(connected()).leConnected().send(ATT, "0a 0300").receive(ATT, "01 0a 0300 0f"),
+    /^error 3: .*Insufficient Encryption/,
   ],
   [
     "Attribute Not Found outside discovery",
@@ -153,10 +174,8 @@ it.each([
     "a request at the capture's end",
     connected().send(ATT, "0a 0300").send(SMP, "01 03 00 01 10 01 01").command(0x1405, HANDLE),
   ],
-  [
-    "a refusal that encryption then cures",
-    connected().send(ATT, "0a 0300").receive(ATT, "01 0a 0300 0f").event(8, 0, HANDLE, 1),
-  ],
+  ["a refusal that encryption cures on each connection", cured(cured(connected()).leConnected())],
+  ["a long PDU on a connection that began before the capture", new HciLog().receive(ATT, "1b 0300", Buffer.alloc(99))],
   ["HFP's set-up in order", handsFree(...SET_UP, "+BCS: 2", "AT+BCS=2", "OK")],
 ])("sees no trouble in %s", async (_, log) => {
   expect(troubles(await analyzeHci(log))).toEqual([]);

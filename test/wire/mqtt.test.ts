@@ -8,6 +8,7 @@ import { labelStatuses, labelsPage } from "../../scripts/mqtt-labels.ts";
 import { analyzeCapture } from "../../src/captures/analyze.ts";
 import { readSource } from "../../src/library/mqtt/sources.ts";
 import { atLabel, placesOf, RULES, referencesOf } from "../../src/protocols/mqtt/wire/rules.ts";
+import { matches } from "../../src/protocols/mqtt/wire/topics.ts";
 import { formatReference } from "../../src/protocols/reference.ts";
 import { labelPlaces } from "../../src/reading/mqtt/requirements.ts";
 import { allPackets, analyzeTcp, captureFile, mqttPackets, troubles } from "../support/captures.ts";
@@ -211,6 +212,33 @@ it("leads with the rule for receiving a PUBLISH when a Topic Alias is undefined"
 it("takes the refusal of a 3.1.1 broker for what it is", async () => {
   const log = new TcpLog().open().client(mqttPackets("5.0").connect()).server("20 02 00 01").close("server");
   expect(troubles(await analyzeTcp(log))).toEqual([expect.stringMatching(/^error 5: .*unacceptable protocol version/)]);
+});
+
+it("follows a connection that is idle while thousands of others open", async () => {
+  const { connect, connack, publish } = mqttPackets("5.0");
+  const [idle, ...others] = Array.from({ length: 3000 }, (_, index) =>
+    new TcpLog({ clientPort: 20_000 + index }).client(connect({ clientId: mqttString(`${index}`) })),
+  );
+  const later = idle
+    .server(connack(0, 0, "24 00"))
+    .client(publish(2, "t"))
+    .frames.splice(2);
+  const analysis = await analyzeTcp({ frames: [idle, ...others].flatMap(({ frames }) => frames).concat(later) });
+  expect([analysis.connectionCount, analysis.notes]).toEqual([3000, []]);
+  expect(troubles(analysis)).toEqual([expect.stringContaining("above the Maximum QoS of 0")]);
+});
+
+it("matches a topic as a filter's levels do", () => {
+  const levels = (...names) => fc.array(fc.constantFrom("a", "ab", "", ...names), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(levels("+"), fc.boolean(), levels(), (filter, isOpen, topic) => {
+      const fits = isOpen ? topic.length >= filter.length : topic.length === filter.length;
+      expect(matches(filter.join("/") + (isOpen ? "/#" : ""), topic.join("/"))).toBe(
+        fits && filter.every((level, index) => level === "+" || level === topic[index]),
+      );
+    }),
+    { seed: 8, numRuns: 2000 },
+  );
 });
 
 it("does not take other traffic for MQTT", async () => {

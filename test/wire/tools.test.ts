@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { beforeAll, expect, it } from "vitest";
 import { pcap } from "../../scripts/captures/files.ts";
-import { writeLargeCapture } from "../../scripts/captures/large.ts";
 import { mqttString, TcpLog } from "../../scripts/captures/tcp-log.ts";
+import { readCapture } from "../../src/tools/wire/read-capture.ts";
 import { captureFile, mqttPackets } from "../support/captures.ts";
 import { connectHttp, startHttpServer } from "../support/http.ts";
 import { describeWith, needs, SHARED } from "../support/requirements.ts";
@@ -70,14 +70,14 @@ it("a list says how to go on, and a frame is shown with its keys masked unless a
   expect(await list({ frame: 24 })).toBe("There is no frame 24. The capture has 23 frames.");
 });
 
-it("other calls are answered during a long analysis, which can be cancelled", async () => {
-  const filepath = join(tempDir(), "large");
-  writeLargeCapture(filepath, "LE sensor", 60);
-  const cancel = new AbortController();
-  const analysis = server.call("analyze_capture", { filepath }, { signal: cancel.signal }).catch(() => "cancelled");
-  expect(framesIn(await list({ limit: 1 }))).toEqual([1]);
-  cancel.abort();
-  expect(await analysis).toBe("cancelled");
+it("a reading ends when it is cancelled, in a server and in a command", async () => {
+  const job = { name: "analyze", path: LAMP, options: {} };
+  for (const oneShot of [false, true]) {
+    const cancel = new AbortController();
+    const reading = readCapture(job, { oneShot, signal: cancel.signal });
+    cancel.abort();
+    await expect(reading).rejects.toThrow(/aborted/);
+  }
 });
 
 it("a remote caller reads only captures below --allow-path", async () => {

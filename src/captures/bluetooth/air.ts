@@ -12,7 +12,7 @@ import { fieldType, MINOR } from "../../protocols/layout.ts";
 import type { Frame } from "../files/format.ts";
 import type { Journal } from "../journal.ts";
 import { BLUETOOTH_LINK } from "../link-types.ts";
-import type { Dissector, Emit } from "../packet.ts";
+import { type Dissector, type Emit, NO_BYTES } from "../packet.ts";
 import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
 import { Advertisers } from "./peers.ts";
 
@@ -38,7 +38,6 @@ const MAX_CONNECTIONS = 1024;
 const ENCRYPTED = fieldType("Encrypted Payload", "bytes", MINOR);
 /** These are not decoded, and so may show a key. */
 const UNREAD = fieldType("Payload", "bytes", { secret: true, minor: true });
-const NOTHING = Buffer.alloc(0);
 
 export class AirDissector implements Dissector {
   private readonly connections = new Map<number, Connection>();
@@ -64,7 +63,7 @@ export class AirDissector implements Dissector {
       if (reception) this.journal.note("Packets with a bad CRC are not decoded.");
       return this.emit({ from: "", to: "", layers: [layer] });
     }
-    const layer = decodeAirPacket(data.subarray(reception.start), 0, reception.isCoded ?? false);
+    const layer = decodeAirPacket(data.subarray(reception.start), reception.isCoded ?? false);
     const layers = [layer];
     const accessAddress = layer.number("Access Address");
     if (accessAddress === ADVERTISING_ACCESS_ADDRESS || layer.ranOut) return this.advertising(layer);
@@ -121,7 +120,7 @@ export class AirDissector implements Dissector {
     const sequence = layer.number("SN");
     if (layer.left === 0) {
       layer.name = "Empty PDU";
-      if (side !== undefined) last[side] = { sequence, payload: NOTHING };
+      if (side !== undefined) last[side] = { sequence, payload: NO_BYTES };
       return;
     }
     if ((connection.isEncrypted || isEncrypted) && !isDecrypted) {

@@ -3,9 +3,11 @@ import { assignedUuid } from "../../protocols/bluetooth/assigned-numbers/lookup.
 import { ATT_PDUS, attError, attKind, decodeAtt } from "../../protocols/bluetooth/att.ts";
 import { type Uuid, uuidIn, uuidText } from "../../protocols/bluetooth/common-fields.ts";
 import { decodeGattValue } from "../../protocols/bluetooth/gatt/values.ts";
+import { CID } from "../../protocols/bluetooth/l2cap.ts";
 import { CLAUSES } from "../../protocols/bluetooth/references.ts";
 import { type Field, hex } from "../../protocols/field.ts";
 import type { Layer } from "../../protocols/layer.ts";
+import { AttMtu } from "./att-mtu.ts";
 import type { Protocol } from "./channels.ts";
 import { failure, type Link, type Side } from "./link.ts";
 import type { Deadline } from "./requests.ts";
@@ -46,20 +48,24 @@ const WHOLE_VALUES = new Set([
 
 export class AttBearer implements Protocol {
   /** What each side last asked for as a client. */
-  private readonly asked: ({ handle: number; type?: Uuid; mtu: number } | undefined)[] = [];
+  private readonly asked: ({ handle: number; type?: Uuid } | undefined)[] = [];
   private readonly keys: string[];
+  /** On other channels than the fixed one, L2CAP sets the size. */
+  private readonly mtu: AttMtu | undefined;
 
   constructor(
     private readonly link: Link,
     cid: number,
   ) {
     this.keys = ["request 0", "request 1", "indication 0", "indication 1"].map((key) => `ATT ${cid} ${key}`);
+    this.mtu = cid === CID.att ? new AttMtu(link) : undefined;
   }
 
   read(side: Side, data: Buffer, start: number, end: number, layers: Layer[]): void {
     const { link } = this;
     const layer = decodeAtt(data, start, end);
     layers.push(layer);
+    this.mtu?.read(side, layer, end - start);
     const kind = attKind(layer);
     const server = kind === "REQ" || kind === "CMD" || kind === "CFM" ? link.other(side) : side;
     const client = link.other(server);
@@ -101,11 +107,7 @@ export class AttBearer implements Protocol {
   private request(client: Side, layer: Layer): void {
     const { link } = this;
     const type = layer.field("Type");
-    this.asked[client] = {
-      handle: layer.number("Handle"),
-      type: type && uuidIn(type),
-      mtu: layer.number("Client Rx MTU"),
-    };
+    this.asked[client] = { handle: layer.number("Handle"), type: type && uuidIn(type) };
     const earlier = link.requests.ask(this.keys[client]!, layer.name, DEADLINE);
     if (!earlier || link.sniffed || !link.hasDirections) return;
     const text = `${link.who(client)} sent ${layer.name} while its ${earlier.name} was unanswered.`;
@@ -120,8 +122,6 @@ export class AttBearer implements Protocol {
     this.asked[client] = undefined;
     if (layer.ranOut) return;
     if (layer.name === "ATT_ERROR_RSP") return this.error(server, layer, request ? [request.frame] : []);
-    const mtu = Math.min(asked?.mtu ?? Number.NaN, layer.number("Server Rx MTU"));
-    if (mtu > 0) link.story.tell(`ATT MTU ${mtu}`);
     if (layer.name === "ATT_READ_BY_GROUP_TYPE_RSP") link.story.tell(`services of ${link.who(server)} discovered`);
     const uuids = layer.all("UUID");
     for (const [index, { value: handle }] of layer.all("Handle").entries()) {
@@ -140,7 +140,7 @@ export class AttBearer implements Protocol {
     const text = `${link.who(server)} refused ${request}${target}: ${failure(meaning)}`;
     const isOptional = code === 0x06 && request === "ATT_EXCHANGE_MTU_REQ";
     const finding = link.story.report(isOptional ? "warning" : "error", text, [meaning.reference], { related });
-    if (NEEDS_SECURITY.includes(code) && finding.count === 1) link.refusals.push(finding);
+    if (NEEDS_SECURITY.includes(code)) link.askedForEncryption(finding);
   }
 }
 

@@ -1,4 +1,4 @@
-/** Follows the commands, events and connections of one controller. */
+/** Follows the commands, events and data of one controller. */
 import {
   commandName,
   decodeAclHeader,
@@ -11,14 +11,12 @@ import {
 } from "../../protocols/bluetooth/hci/decode.ts";
 import { hciError } from "../../protocols/bluetooth/hci/errors.ts";
 import { CLAUSES } from "../../protocols/bluetooth/references.ts";
-import { hex } from "../../protocols/field.ts";
 import type { Layer } from "../../protocols/layer.ts";
 import { fieldType } from "../../protocols/layout.ts";
-import { type Finding, HEARD, Journal, type Severity } from "../journal.ts";
+import { type Finding, HEARD, type Journal, type Severity } from "../journal.ts";
 import { type Packet, skimmed } from "../packet.ts";
-import { type AttributeTypes, newAttributeTypes } from "./attributes.ts";
-import { ClassicPairing } from "./classic-pairing.ts";
-import { failure, Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
+import { failure, type Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
+import { Links } from "./links.ts";
 import { Advertisers } from "./peers.ts";
 import { type Deadline, Requests } from "./requests.ts";
 
@@ -29,16 +27,12 @@ const VITAL =
   /Create Connection$|Connection Complete|Accept.*Connection|Setup Synchronous|Authentication|Enable Encryption|Connection Encryption|Encryption (?:Change|Key Refresh)|CIS Established|Set (?:Extended )?(?:Advertising|Scan) (?:Parameters|Enable|Data)/;
 const CONTINUATION = 1;
 const COMPLETED_PACKETS = 0x13;
-const SKIMMED_EVENT = skimmed(["HCI_EVT"], "received");
-const SKIMMED_DATA = (["sent", "received"] as const).map((direction) => skimmed(["HCI_ACL", "L2CAP"], direction));
-const QUALCOMM_LOG = 0x0edc;
+const SKIMMED_EVENT = skimmed("HCI_EVT");
+const SKIMMED_DATA = skimmed("HCI_ACL", "L2CAP");
 const ACL_DATA = fieldType("the data that its length announces", "bytes");
-const MAX_REMEMBERED_PEERS = 256;
 
 export class Controller {
-  private readonly links = new Map<number, Link>();
-  private readonly classic = new Map<string, ClassicPairing>();
-  private readonly attributes = new Map<string, AttributeTypes>();
+  private readonly links: Links;
   private readonly commands: Requests;
   private readonly advertisers: Advertisers;
   private readonly name: string;
@@ -46,12 +40,12 @@ export class Controller {
   private isCancelling = false;
   /** An attempt from before the capture, which is no error if the device connects after all. */
   private earlierFailure?: { address: string; finding: Finding };
-  private vendorLog?: Link;
 
   constructor(
     private readonly journal: Journal,
     private readonly host: string,
   ) {
+    this.links = new Links(journal, host);
     this.commands = new Requests(journal, journal);
     this.advertisers = new Advertisers(journal);
     this.name = host === "host" ? "controller" : `${host} controller`;
@@ -72,13 +66,10 @@ export class Controller {
     return { from, to, direction: isCommand ? "sent" : "received", connection: link?.story.id, layers };
   }
 
+  /** @param cause nothing when the capture merely ends */
   reset(cause?: string): void {
-    for (const handle of this.links.keys()) this.forget(handle, cause)?.close(cause);
+    this.links.closeAll(cause);
     this.commands.abandon(cause);
-  }
-
-  end(): void {
-    this.reset();
   }
 
   private skim(kind: number, side: Side | undefined, data: Buffer, at: number): Packet | undefined {
@@ -87,9 +78,7 @@ export class Controller {
     const word = (offset: number): number => data[at + offset]! | (data[at + offset + 1]! << 8);
     const isWhole =
       ((word(0) >> 12) & 3) !== CONTINUATION && word(2) === word(4) + 4 && data.length === at + word(2) + 4;
-    return isWhole && this.links.get(word(0) & 0xfff)?.channels.passOver(side, word(6))
-      ? SKIMMED_DATA[side]
-      : undefined;
+    return isWhole && this.links.get(word(0) & 0xfff)?.channels.passOver(side, word(6)) ? SKIMMED_DATA : undefined;
   }
 
   private data(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {
@@ -99,7 +88,7 @@ export class Controller {
       : decodeAudioData(kind === HCI_KINDS.sco ? "sco" : "iso", data, start);
     const layers = [layer];
     const handle = layer.number("Connection Handle");
-    const link = this.links.get(handle) ?? (isAcl && !layer.ranOut ? this.joined(handle) : undefined);
+    const link = this.links.get(handle) ?? (isAcl && !layer.ranOut ? this.links.joined(handle) : undefined);
     link?.story.touch();
     if (link && isAcl && !layer.ranOut) {
       link.hasDirections = side !== undefined;
@@ -113,7 +102,7 @@ export class Controller {
     const peer = link?.names[1] ?? this.name;
     const direction = side === undefined ? undefined : side === 0 ? "sent" : "received";
     const [from, to] = side === undefined ? ["", ""] : side === 0 ? [this.host, peer] : [peer, this.host];
-    return { from, to, direction, connection: link === this.vendorLog ? undefined : link?.story.id, layers };
+    return { from, to, direction, connection: link === this.links.vendorLog ? undefined : link?.story.id, layers };
   }
 
   private command(layer: Layer): Link | undefined {
@@ -124,7 +113,7 @@ export class Controller {
     }
     if (name.endsWith("Create Connection")) [this.lastAttempt, this.isCancelling] = [[this.journal.frame], false];
     if (name.endsWith("Create Connection Cancel")) this.isCancelling = true;
-    const link = this.links.get(layer.number("Connection Handle")) ?? this.pairingAbout(layer)?.read(layer);
+    const link = this.links.get(layer.number("Connection Handle")) ?? this.links.pairingAbout(layer)?.read(layer);
     reportParameters(link?.story ?? this.journal, layer);
     if (name === "LE Long Term Key Request Negative Reply") {
       const text = `${this.host} has no key for the encryption that its peer asks for. ${hciError(0x06).hint}`;
@@ -147,16 +136,12 @@ export class Controller {
     const [status, handle] = [layer.number("Status"), layer.number("Connection Handle")];
     if (name.endsWith("Connection Complete") && !layer.ranOut)
       return status > 0 ? void this.notConnected(layer) : this.connected(layer);
-    if (name === "Disconnection Complete" && status === 0 && !layer.ranOut) {
-      const link = this.links.get(handle) ?? this.joined(handle);
-      this.forget(handle, "the link closed");
-      link.disconnected(layer.number("Reason"));
-      return link;
-    }
-    const pairing = this.pairingAbout(layer);
+    if (name === "Disconnection Complete" && status === 0 && !layer.ranOut)
+      return this.links.disconnected(handle, layer.number("Reason"));
+    const pairing = this.links.pairingAbout(layer);
     const link = pairing?.read(layer) ?? this.links.get(handle);
     if (!(status > 0)) this.succeeded(layer, link);
-    else if (!pairing?.explains(layer) && name !== "LE Advertising Set Terminated") this.failed(name, layer, link);
+    else if (!pairing?.explains(layer) && name !== "LE Advertising Set Terminated") this.failed(layer, link);
     return link;
   }
 
@@ -184,13 +169,11 @@ export class Controller {
     this.journal.report(severityOf(name), `The command ${name} failed: ${failure(meaning)}`, references, { related });
   }
 
-  private failed(what: string, layer: Layer, link: Link | undefined, related?: number[]): void {
+  private failed(layer: Layer, link: Link | undefined): void {
     const meaning = hciError(layer.number("Status"));
     if (layer.name.startsWith("Encryption")) link?.pairing.forget();
-    const text = `${what} reports a failure: ${failure(meaning)}`;
-    (link?.story ?? this.journal).report(severityOf(layer.name), text, [meaning.reference, layer.reference!], {
-      related,
-    });
+    const text = `${layer.name} reports a failure: ${failure(meaning)}`;
+    (link?.story ?? this.journal).report(severityOf(layer.name), text, [meaning.reference, layer.reference!]);
   }
 
   private notConnected(layer: Layer): void {
@@ -214,68 +197,9 @@ export class Controller {
   }
 
   private connected(layer: Layer): Link {
-    const [handle, address] = [layer.number("Connection Handle"), layer.field("Address")!.text];
-    const linkType = layer.field("Link Type")?.meaning;
-    const transport = layer.name.startsWith("LE") ? "LE" : linkType === "ACL" ? "BR/EDR" : (linkType ?? "SCO");
-    if (this.attributes.size >= MAX_REMEMBERED_PEERS) this.attributes.clear();
-    const attributes = this.attributes.get(address) ?? newAttributeTypes();
-    this.attributes.set(address, attributes);
-    this.forget(handle, "its handle was used again")?.close("its handle was used again");
-    const label = `${transport}, ${this.host} ↔ ${address}, handle ${hex(handle, 2)}`;
-    const link = new Link(this.journal, { label, names: [this.host, address], attributes });
-    this.links.set(handle, link);
-    if (transport === "BR/EDR") this.classic.set(address, new ClassicPairing(link));
-    const [role, interval, airMode] = ["Role", "Connection Interval", "Air Mode"].map(
-      (name) => layer.field(name)?.meaning,
-    );
-    link.story.tell(
-      role ? `connected as ${role}, interval ${interval}` : airMode ? `connected, air mode ${airMode}` : "connected",
-    );
-    this.journal.meet(address, "connected");
-    if (this.earlierFailure?.address === address) this.earlierFailure.finding.severity = "warning";
+    const link = this.links.connected(layer);
+    if (this.earlierFailure?.address === link.names[1]) this.earlierFailure.finding.severity = "warning";
     reportParameters(link.story, layer);
-    return link;
-  }
-
-  private joined(handle: number): Link {
-    const name = `handle ${hex(handle, 2)}`;
-    if (handle === QUALCOMM_LOG) {
-      this.journal.note(`Handle ${hex(handle, 2)} is the debug log of Qualcomm's controllers, and is not judged.`);
-      this.vendorLog ??= new Link(new Journal(), { label: name, names: [this.host, name] });
-      return this.vendorLog;
-    }
-    const link = new Link(this.journal, { label: `${this.host} ↔ ${name}`, names: [this.host, name] });
-    link.story.tell("began before the capture");
-    this.links.set(handle, link);
-    return link;
-  }
-
-  /** BR/EDR pairing names the peer by its address, and only its last event by the handle. */
-  private pairingAbout(layer: Layer): ClassicPairing | undefined {
-    if (layer.name.startsWith("LE ") || layer.ranOut) return undefined;
-    const address = layer.field("Address")?.text ?? this.links.get(layer.number("Connection Handle"))?.names[1];
-    if (
-      address &&
-      !this.classic.has(address) &&
-      ClassicPairing.begins(layer) &&
-      this.classic.size < MAX_REMEMBERED_PEERS
-    ) {
-      // Legacy pairing can come before the connection is complete, and a capture can begin after it.
-      const link = new Link(this.journal, { label: `BR/EDR, ${this.host} ↔ ${address}`, names: [this.host, address] });
-      link.story.ending = "seen apart from its connection";
-      this.classic.set(address, new ClassicPairing(link));
-    }
-    return address === undefined ? undefined : this.classic.get(address);
-  }
-
-  private forget(handle: number, cause: string | undefined): Link | undefined {
-    const link = this.links.get(handle);
-    this.links.delete(handle);
-    const pairing = link && this.classic.get(link.names[1]);
-    if (link && pairing?.link === link) {
-      pairing.abandon(cause);
-      this.classic.delete(link.names[1]);
-    }
     return link;
   }
 }

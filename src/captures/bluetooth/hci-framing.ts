@@ -79,7 +79,7 @@ export class HciDissector implements Dissector {
   }
 
   end(): void {
-    for (const controller of this.controllers.values()) controller.end();
+    for (const controller of this.controllers.values()) controller.reset();
   }
 
   private monitor(frame: Frame, index: number, opcode: number, data: Buffer): void {

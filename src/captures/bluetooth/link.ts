@@ -13,23 +13,27 @@ import { Requests } from "./requests.ts";
 /** 0 is the host of an HCI capture, or the Central on the air; 1 is its peer. */
 export type Side = 0 | 1;
 
-export interface LinkOptions {
+interface LinkOptions {
   label: string;
   names: [string, string];
   /** Sniffers miss packets; a host's own log does not. */
   sniffed?: boolean;
+  /** The capture holds every packet from the start of the connection. */
+  isWhole?: boolean;
   /** What earlier connections to the same peer discovered. */
   attributes?: AttributeTypes;
 }
 
 /** The reasons with which one side means to end a connection. */
 const DELIBERATE_REASONS = [0x13, 0x15, 0x16];
+const MAX_REFUSALS = 256;
 
 /** A connection between two Bluetooth devices, whether seen at HCI or on the air. */
 export class Link {
   readonly story: Story;
   readonly names: [string, string];
   readonly sniffed: boolean;
+  readonly isWhole: boolean;
   readonly requests: Requests;
   readonly attributes: AttributeTypes;
   readonly channels = new Channels(this);
@@ -37,15 +41,16 @@ export class Link {
   /** Some link types do not say who sent a packet. All then count as side 0. */
   hasDirections = true;
   /** Refusals that only asked for encryption. */
-  refusals: Finding[] = [];
+  private readonly refusals: Finding[] = [];
 
   constructor(
     readonly journal: Journal,
-    { label, names, sniffed = false, attributes = newAttributeTypes() }: LinkOptions,
+    { label, names, sniffed = false, isWhole = false, attributes = newAttributeTypes() }: LinkOptions,
   ) {
     this.story = journal.open(label);
     this.names = names;
     this.sniffed = sniffed;
+    this.isWhole = isWhole;
     this.attributes = attributes;
     this.requests = new Requests(journal, this.story, sniffed);
   }
@@ -61,7 +66,11 @@ export class Link {
   encrypted(): void {
     this.pairing.encrypted();
     this.story.tell("encrypted");
-    for (const refusal of this.refusals.splice(0)) refusal.severity = "note";
+    for (const refusal of this.refusals.splice(0)) this.journal.excuse(refusal);
+  }
+
+  askedForEncryption(refusal: Finding): void {
+    if (this.refusals.length < MAX_REFUSALS) this.refusals.push(refusal);
   }
 
   disconnected(reason: number): void {

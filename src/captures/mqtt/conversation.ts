@@ -43,7 +43,7 @@ export class Conversation {
   /** A DISCONNECT or a refusal has said why it ends. */
   private isExplained = false;
   private isClosed = false;
-  private readonly unread = new Set<string>();
+  private readonly unread: string[] = [];
   /** The frame of a later CONNECT with the same Client Identifier. */
   private rival: number | undefined = undefined;
   private lastFromClient: { name: string; frame: number } | undefined = undefined;
@@ -99,8 +99,8 @@ export class Conversation {
 
   /** An end sent more after its malformed packet in that frame. */
   skipped(end: string, frame: number): void {
-    if (this.unread.has(end)) return;
-    this.unread.add(end);
+    if (this.unread.includes(end)) return;
+    this.unread.push(end);
     this.lost(false);
     this.story.tell(`bytes from ${end} not judged after its malformed packet in frame ${frame}`);
     this.story.journal.note(

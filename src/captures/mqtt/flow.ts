@@ -1,23 +1,19 @@
 /** Decides whether a TCP connection is MQTT, which end is the client, and which version they speak. */
-
 import { PACKETS } from "../../protocols/mqtt/packets.ts";
 import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
 import { breaksFraming, decodeMqtt } from "../../protocols/mqtt/wire/decode.ts";
 import type { Dialect, Role } from "../../protocols/mqtt/wire/packet.ts";
 import { dialectOf } from "../../protocols/mqtt/wire/read-connect.ts";
 import type { Journal, Story } from "../journal.ts";
-import type { Receiver } from "../network/stream.ts";
+import type { End, Receiver } from "../network/stream.ts";
 import type { Emit } from "../packet.ts";
 import { Conversation } from "./conversation.ts";
 import { Framing } from "./framing.ts";
 import { beginsConnect, beginsHttp, beginsTls, firstPacketAt } from "./recognize.ts";
 
-/** 0 is the end that sent the first segment in the capture. */
-export type End = 0 | 1;
-
 export interface Endpoint {
-  address: string;
   port: number;
+  /** "10.0.0.1:1883" or "[::1]:1883" */
   name: string;
 }
 
@@ -39,7 +35,7 @@ const SEARCHED_SEGMENTS = 8;
 const PROBED_SEGMENTS = 64;
 const MAX_BROKERS = 1000;
 
-export class MqttFlow {
+export class MqttFlow implements Receiver {
   isTls = false;
   story: Story | undefined = undefined;
   private isOther = false;
@@ -52,6 +48,8 @@ export class MqttFlow {
   private readonly malformedAt: (number | undefined)[] = [];
   private probes = 0;
   private hasLoss = false;
+  /** The capture holds the first byte. */
+  private isFromStart = false;
   /** The first bytes, while they are too few to tell. */
   private opening: Buffer | undefined = undefined;
 
@@ -61,13 +59,6 @@ export class MqttFlow {
     private readonly ends: [Endpoint, Endpoint],
     private readonly heard: (end: End) => number,
   ) {}
-
-  receiver(end: End): Receiver {
-    return {
-      data: (bytes, start, stop) => this.data(end, bytes, start, stop),
-      gap: (length) => void (this.framings?.[end]?.gap(length) !== false && this.lost()),
-    };
-  }
 
   opened(by: End): void {
     this.opener = by;
@@ -94,7 +85,11 @@ export class MqttFlow {
     this.conversation?.end();
   }
 
-  private data(end: End, bytes: Buffer, start: number, stop: number): void {
+  gap(end: End, length: number): void {
+    if (this.framings?.[end]?.gap(length) !== false) this.lost();
+  }
+
+  data(end: End, bytes: Buffer, start: number, stop: number): void {
     if (this.isOther) return;
     if (!this.framings) return this.identify(end, bytes, start, stop);
     const framing = this.framings[end]!;
@@ -142,7 +137,8 @@ export class MqttFlow {
       this.isOther = isStart || (++this.probes >= PROBED_SEGMENTS && !isExpected);
       return;
     }
-    this.framings = ([0, 1] as const).map((each) => new Framing((packet) => this.packet(each, packet, isStart)));
+    this.isFromStart = isStart;
+    this.framings = [new Framing(this, 0), new Framing(this, 1)];
     for (const [each, framing] of this.framings.entries()) framing.isAligned = each === end || isStart || isConnect;
     this.client = this.opener ?? (isConnect ? end : this.isBroker(0) ? 1 : this.isBroker(1) ? 0 : undefined);
     if (this.framings[end]!.data(bytes, at, stop)) this.skipped(end);
@@ -156,11 +152,11 @@ export class MqttFlow {
     this.story = this.network.journal.open(`${name}, ${this.ends[0].name} ↔ ${this.ends[1].name}`);
   }
 
-  private packet(end: End, bytes: Buffer, isFromStart: boolean): void {
+  packet(end: End, bytes: Buffer): void {
     const { network, ends } = this;
     const sender = this.client === undefined ? (PACKETS["5.0"][(bytes[0]! >> 4) - 1]?.sender ?? "either") : "either";
     if (sender !== "either") this.client = sender === "client" ? end : ((1 - end) as End);
-    const conversation = this.conversation ?? this.begin(bytes, isFromStart);
+    const conversation = this.conversation ?? this.begin(bytes);
     const role = this.client === undefined ? undefined : this.roleOf(end);
     // A server that does not speak 5.0 says so in the only way that it knows.
     const isOlderRefusal = this.dialect === "5.0" && bytes.length === 4 && bytes[0] === 0x20 && bytes[3] === 1;
@@ -177,7 +173,7 @@ export class MqttFlow {
     });
   }
 
-  private begin(first: Buffer, isFromStart: boolean): Conversation {
+  private begin(first: Buffer): Conversation {
     const { journal, version, brokers } = this.network;
     const asked = dialectOf(first);
     this.dialect = asked ?? version ?? "unknown";
@@ -187,7 +183,7 @@ export class MqttFlow {
     this.story = journal.open(`${name}, ${from.name} → ${to.name}`);
     if (asked && brokers.size < MAX_BROKERS) brokers.add(to.name);
     journal.meet(to.name, this.client === undefined ? "peer" : "broker");
-    journal.meet(from.address, this.client === undefined ? "peer" : "client");
+    journal.meet(from.name.replace(/^\[|]?:\d+$/g, ""), this.client === undefined ? "peer" : "client");
     if (this.dialect === "3.1")
       journal.note("MQTT 3.1 (MQIsdp) is listed but not judged: the rules of 3.1.1 and 5.0 are not its own.");
     else if (asked === "unknown")
@@ -197,7 +193,7 @@ export class MqttFlow {
         "Without its CONNECT a connection's MQTT version is unknown, and it is not judged. Give mqtt_version 3.1.1 or 5.0.",
       );
     }
-    this.conversation = new Conversation(this.story, this.dialect, to.name, this.network.clients, isFromStart);
+    this.conversation = new Conversation(this.story, this.dialect, to.name, this.network.clients, this.isFromStart);
     if (this.hasLoss) this.conversation.lost();
     return this.conversation;
   }

@@ -1,22 +1,30 @@
 /** Cuts one direction of a TCP stream into MQTT packets. */
 import { packetSize } from "../../protocols/mqtt/wire/decode.ts";
+import type { End } from "../network/stream.ts";
+import { NO_BYTES } from "../packet.ts";
 
-/** Of a longer packet only the start is kept. That is enough for its fields, and a length alone allocates nothing. */
+/** Of a longer packet only the start is kept. That is enough for its fields, and room grows only as bytes come. */
 const KEPT_OF_PUBLISH = 1 << 13;
 const KEPT_OF_OTHERS = 1 << 18;
+const GROWTH = 8;
 const LONGEST_HEADER = 5;
 
 export class Framing {
   /** False while it is unknown where a packet begins. */
   isAligned = false;
-  private parts: Buffer[] = [];
+  private kept: Buffer = NO_BYTES;
+  private filled = 0;
+  /** How many more bytes of the current packet are to be kept. */
   private room = 0;
   /** Bytes still to come of the current packet. */
   private owed = 0;
   /** A fixed header that the segment's end cut in two. */
   private header: Buffer | undefined = undefined;
 
-  constructor(private readonly deliver: (packet: Buffer) => void) {}
+  constructor(
+    private readonly reader: { packet(from: End, bytes: Buffer): void },
+    private readonly from: End,
+  ) {}
 
   /** @returns whether bytes are left over, since it became unknown where a packet begins */
   data(bytes: Buffer, start: number, end: number): boolean {
@@ -36,17 +44,15 @@ export class Framing {
         if (size < 0) this.isAligned = false;
         const next = at + (size < 0 ? LONGEST_HEADER : size);
         if (next <= end) {
-          this.deliver(bytes.subarray(at, next));
+          this.reader.packet(this.from, bytes.subarray(at, next));
           at = next;
           continue;
         }
         this.owed = size;
-        this.room = bytes[at]! >> 4 === 3 ? KEPT_OF_PUBLISH : KEPT_OF_OTHERS;
+        this.room = Math.min(size, bytes[at]! >> 4 === 3 ? KEPT_OF_PUBLISH : KEPT_OF_OTHERS);
       }
       const taken = Math.min(this.owed, end - at);
-      const kept = Math.min(taken, this.room);
-      if (kept > 0) this.parts.push(Buffer.from(bytes.subarray(at, at + kept)));
-      this.room -= kept;
+      if (this.room > 0) this.keep(bytes, at, Math.min(taken, this.room));
       at += taken;
       this.settle(taken);
     }
@@ -63,11 +69,20 @@ export class Framing {
     return !isWithinPacket;
   }
 
+  private keep(bytes: Buffer, at: number, length: number): void {
+    const needed = this.filled + length;
+    if (needed > this.kept.length)
+      this.kept = Buffer.concat([this.kept], Math.min(this.filled + this.room, GROWTH * needed));
+    this.filled += bytes.copy(this.kept, this.filled, at, at + length);
+    this.room -= length;
+  }
+
   private settle(length: number): void {
     this.owed -= length;
     if (this.owed > 0) return;
-    const { parts } = this;
-    this.parts = [];
-    this.deliver(parts.length === 1 ? parts[0]! : Buffer.concat(parts));
+    const packet = this.kept.subarray(0, this.filled);
+    this.kept = NO_BYTES;
+    this.filled = 0;
+    this.reader.packet(this.from, packet);
   }
 }

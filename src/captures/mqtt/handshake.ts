@@ -88,7 +88,7 @@ export class Handshake {
       this.fault ??= { ...this.now(), rules: [] };
     } else if (name === "CONNECT") {
       const flags = packet.number("Connect Flags");
-      judge.greetings.client = { frame: judge.journal.frame, flags, properties: packet.properties };
+      judge.greet("client", flags, packet.properties);
       judge.isFresh.client = judge.isFresh.server = (flags & CONNECT_FLAGS.clean) !== 0;
       this.hasEmptyId = packet.field("Client Identifier")?.length === 0;
     } else if (!connect) {
@@ -101,7 +101,7 @@ export class Handshake {
           "lateSessionExpiry",
         ]);
       }
-    } else if (!judge.greetings.server && !judge.hasLoss && name !== "AUTH" && connect.properties?.has(METHOD)) {
+    } else if (!judge.greetings.server && !judge.hasLoss && name !== "AUTH" && METHOD in connect.properties) {
       judge.broke("client", `sent ${name} during enhanced authentication, before CONNACK`, ["beforeAuthenticated"]);
     } else if (this.isUnexpectedSession) {
       this.isUnexpectedSession = false;
@@ -116,7 +116,7 @@ export class Handshake {
     if (name === "CONNACK") {
       if (connack) judge.broke("server", "sent a second CONNACK", ["secondConnack"], { related: [connack.frame] });
       else if (!packet.ranOut) this.acknowledged(packet);
-      else judge.greetings.server = { frame: judge.journal.frame, flags: 0, properties: undefined };
+      else judge.greet("server", 0, undefined);
       return;
     }
     if (this.isRefused) {
@@ -145,12 +145,12 @@ export class Handshake {
     const { properties, reason } = packet;
     const connect = judge.greetings.client;
     const isPresent = (packet.number("Connect Acknowledge Flags") & 1) !== 0;
-    judge.greetings.server = { frame: judge.journal.frame, flags: Number(isPresent), properties };
+    judge.greet("server", Number(isPresent), properties);
     if (reason > 0) {
       this.isRefused = true;
       const particular = REFUSALS[judge.version]![reason];
       const rules: Rule[] = ["openAfterRefusal", ...(particular ? [particular] : [])];
-      if (connect?.properties?.has(METHOD)) rules.push("openAfterAuth");
+      if (connect && METHOD in connect.properties) rules.push("openAfterAuth");
       this.mustClose ??= { ...this.now(), role: "server", after: "refusing it", rules };
       return;
     }
@@ -161,7 +161,7 @@ export class Handshake {
       void (isBroken && judge.broke("server", text, [rule], { related: [connect.frame] }));
     const isClean = (connect.flags & CONNECT_FLAGS.clean) !== 0;
     const hasWill = (connect.flags & CONNECT_FLAGS.will) !== 0;
-    const method = connect.properties?.get(METHOD);
+    const method = connect.properties[METHOD];
     this.isUnexpectedSession = isClean && isPresent;
     broke(this.fault?.frame === connect.frame, "accepted a malformed CONNECT", "acceptedMalformed");
     if (this.fault?.frame === connect.frame) this.fault = undefined;
@@ -204,7 +204,7 @@ export class Handshake {
   private authenticating(packet: MqttPacket, sender: Role): void {
     const { judge } = this;
     const { reason } = packet;
-    const method = judge.greetings.client!.properties?.get(METHOD);
+    const method = judge.greetings.client!.properties[METHOD];
     if (method === undefined) {
       return judge.broke(sender, "sent AUTH, though CONNECT named no Authentication Method", [
         sender === "client" ? "clientAuthUnasked" : "serverAuthUnasked",

@@ -8,10 +8,11 @@ export function otherRole(role: Role): Role {
 }
 
 /** What is kept of CONNECT or CONNACK. */
-export interface Greeting {
+interface Greeting {
   frame: number;
   flags: number;
-  properties: MqttPacket["properties"];
+  /** Not a Map, which takes five times the memory. */
+  properties: Record<string, number | string | undefined>;
 }
 
 /** What the checks of one connection share, and how they report. */
@@ -32,10 +33,14 @@ export class Judge {
     this.journal = story.journal;
   }
 
+  greet(role: Role, flags: number, properties: MqttPacket["properties"]): void {
+    this.greetings[role] = { frame: this.journal.frame, flags, properties: Object.fromEntries(properties ?? []) };
+  }
+
   /** A limit or feature that a side declared in its CONNECT or CONNACK. */
   declared(role: Role, property: string): number | undefined {
     const greeting = role === "client" ? this.greetings.client : this.greetings.server;
-    return greeting?.properties?.get(property) as number | undefined;
+    return greeting?.properties[property] as number | undefined;
   }
 
   /** @param text continues "The client …" */

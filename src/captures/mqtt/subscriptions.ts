@@ -2,11 +2,11 @@
 import { quoted } from "../../protocols/field.ts";
 import type { MqttPacket } from "../../protocols/mqtt/wire/packet.ts";
 import type { Rule } from "../../protocols/mqtt/wire/rules.ts";
-import { isShared, levelsOf, matches } from "../../protocols/mqtt/wire/topics.ts";
+import { isShared, matches, patternOf } from "../../protocols/mqtt/wire/topics.ts";
 import type { Judge } from "./judge.ts";
 
 export interface Subscription {
-  levels: string[];
+  pattern: string;
   isShared: boolean;
   /** As asked for, until SUBACK grants it. -1 if it was refused. */
   qos: number;
@@ -14,30 +14,21 @@ export interface Subscription {
   mayRetain: boolean;
 }
 
-/** What all subscriptions that match a topic allow. */
-interface Allowance extends Omit<Subscription, "levels"> {
-  isMatched: boolean;
-  /** A filter matches but for the rule that a wildcard does not stand for a leading $. */
-  isDollarMatch: boolean;
-}
-
 const MAX_SUBSCRIPTIONS = 200;
-const MAX_REMEMBERED_TOPICS = 64;
 /** Brokers give prefixes such as $queue meanings of their own. */
 const PRIVATE_PREFIX = /^\$(?!SYS\/|share\/)/;
 
 export class Subscriptions {
   /** All that the session ever had: after UNSUBSCRIBE a server may still deliver what it had queued. */
-  private readonly all: Subscription[] = [];
+  private all: Subscription[] = [];
   private isComplete = true;
-  private allowances: Map<string, Allowance> | undefined = undefined;
 
   constructor(private readonly judge: Judge) {}
 
   /** A server may deliver before its SUBACK, so a subscription counts from the request on. */
   asked(packet: MqttPacket): Subscription[] {
     const added = packet.filters!.map(({ text, options }) => ({
-      levels: levelsOf(text),
+      pattern: patternOf(text),
       isShared: isShared(text),
       qos: options & 3,
       hasId: packet.properties?.has("Subscription Identifier") ?? false,
@@ -45,8 +36,7 @@ export class Subscriptions {
     }));
     this.isComplete &&= this.all.length + added.length <= MAX_SUBSCRIPTIONS && !packet.isPartial;
     this.isComplete &&= !packet.filters!.some(({ text }) => PRIVATE_PREFIX.test(text));
-    if (this.isComplete) this.all.push(...added);
-    this.allowances = undefined;
+    if (this.isComplete) this.all = this.all.concat(added);
     return added;
   }
 
@@ -55,49 +45,29 @@ export class Subscriptions {
       const code = codes[index] ?? subscription.qos;
       subscription.qos = code >= 0x80 ? -1 : code;
     }
-    this.allowances = undefined;
   }
 
   delivered(packet: MqttPacket, topic: string): void {
     const { judge } = this;
     // Some brokers subscribe a client that asks for nothing.
     if (!judge.isFresh.server || !this.isComplete || this.all.length === 0) return;
-    const { isMatched, isDollarMatch, qos, isShared: shared, hasId, mayRetain } = this.allowanceFor(topic);
+    const loosely = this.all.filter(({ qos, pattern }) => qos >= 0 && matches(pattern, topic));
+    const matching = topic.startsWith("$") ? loosely.filter(({ pattern }) => pattern.startsWith("$")) : loosely;
     const broke = (text: string, ...rules: Rule[]): void =>
       judge.broke("server", `delivered ${quoted(topic)} ${text}`, rules);
-    if (!isMatched) {
-      return isDollarMatch
+    if (matching.length === 0) {
+      return loosely.length > 0
         ? broke("for a filter that begins with a wildcard", "dollarTopic")
         : broke("to a client with no filter for it", "unsubscribedTopic");
     }
-    if (packet.qos > qos)
-      broke(
-        `at QoS ${packet.qos}, above the granted QoS ${qos}`,
-        "aboveGranted",
-        ...(shared ? ["aboveGrantedShared" as const] : []),
-      );
-    if (hasId && !packet.properties?.has("Subscription Identifier"))
+    if (matching.every(({ qos }) => qos < packet.qos)) {
+      const granted = Math.max(...matching.map(({ qos }) => qos));
+      const shared = matching.every((each) => each.isShared) ? (["aboveGrantedShared"] as const) : [];
+      broke(`at QoS ${packet.qos}, above the granted QoS ${granted}`, "aboveGranted", ...shared);
+    }
+    if (matching.every(({ hasId }) => hasId) && !packet.properties?.has("Subscription Identifier"))
       broke("without its Subscription Identifier", "noSubscriptionId");
-    if (packet.isRetained && !mayRetain)
+    if (packet.isRetained && !matching.some(({ mayRetain }) => mayRetain))
       broke("with RETAIN, though the subscription wants no retained messages", "unwantedRetain");
-  }
-
-  private allowanceFor(topic: string): Allowance {
-    const known = this.allowances?.get(topic);
-    if (known) return known;
-    const levels = topic.split("/");
-    const loosely = this.all.filter((each) => each.qos >= 0 && matches(each.levels, levels));
-    const matching = loosely.filter((each) => !topic.startsWith("$") || each.levels[0] === levels[0]);
-    const allowance = {
-      isMatched: matching.length > 0,
-      isDollarMatch: loosely.length > 0,
-      qos: Math.max(...matching.map(({ qos }) => qos)),
-      isShared: matching.every((each) => each.isShared),
-      hasId: matching.every((each) => each.hasId),
-      mayRetain: matching.some((each) => each.mayRetain),
-    };
-    this.allowances ??= new Map();
-    if (this.allowances.size < MAX_REMEMBERED_TOPICS) this.allowances.set(topic, allowance);
-    return allowance;
   }
 }

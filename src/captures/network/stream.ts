@@ -1,9 +1,12 @@
 /** Puts one direction of a TCP connection back in order. Sequence numbers wrap, so they are compared as 32-bit differences. */
 
+/** 0 is the end that sent the first segment in the capture. */
+export type End = 0 | 1;
+
 export interface Receiver {
-  data(bytes: Buffer, start: number, end: number): void;
+  data(from: End, bytes: Buffer, start: number, end: number): void;
   /** So many bytes are not in the capture. */
-  gap(length: number): void;
+  gap(from: End, length: number): void;
 }
 
 /** Shared by all streams, to bound what waits for a missing segment. */
@@ -27,16 +30,23 @@ export class Stream {
   private first = 0;
   /** How far the other side has acknowledged. */
   private acknowledged: number | undefined = undefined;
+  /** The sequence number of its FIN. */
+  private finish: number | undefined = undefined;
   private readonly held: Held[] = [];
 
   constructor(
     private readonly receiver: Receiver,
+    private readonly from: End,
     private readonly budget: Budget,
   ) {}
 
   /** How many of its bytes the other side has acknowledged. */
   get heard(): number {
     return this.acknowledged === undefined ? 0 : (this.acknowledged - this.first) | 0;
+  }
+
+  get isFinished(): boolean {
+    return this.finish !== undefined && this.hasReached(this.finish);
   }
 
   /** False for the same SYN again. */
@@ -52,8 +62,8 @@ export class Stream {
     return skipped > 0 && skipped < MAX_WINDOW;
   }
 
-  hasReached(sequence: number): boolean {
-    return ((sequence - this.next!) | 0) <= 0;
+  finishAt(sequence: number): void {
+    this.finish = sequence;
   }
 
   /** @returns whether the other side has received bytes that the capture has not shown */
@@ -86,6 +96,10 @@ export class Stream {
     while (this.held.length > 0) this.skipToHeld();
   }
 
+  private hasReached(sequence: number): boolean {
+    return ((sequence - this.next!) | 0) <= 0;
+  }
+
   private isAcknowledged(sequence: number): boolean {
     const beyond = (this.acknowledged! - sequence) | 0;
     return this.acknowledged !== undefined && beyond >= 0 && beyond < MAX_WINDOW;
@@ -93,7 +107,7 @@ export class Stream {
 
   private skipToHeld(): void {
     const { sequence } = this.held[0]!;
-    this.receiver.gap((sequence - this.next!) | 0);
+    this.receiver.gap(this.from, (sequence - this.next!) | 0);
     this.next = sequence;
     this.drain();
   }
@@ -111,7 +125,7 @@ export class Stream {
     const fresh = end - start + missing - seen;
     if (fresh <= 0) return;
     this.next = (this.next! + fresh) | 0;
-    if (start + seen < end) this.receiver.data(bytes, start + seen, end);
-    if (missing > 0) this.receiver.gap(Math.min(missing, fresh));
+    if (start + seen < end) this.receiver.data(this.from, bytes, start + seen, end);
+    if (missing > 0) this.receiver.gap(this.from, Math.min(missing, fresh));
   }
 }

@@ -3,7 +3,7 @@ import { hex } from "../field.ts";
 import { Layer, type Layout, type PacketType, type Step } from "../layer.ts";
 import { bytes, choice, fieldType, hexNumber, MINOR, REST, sized, uint, untilEnd, when } from "../layout.ts";
 import type { ErrorMeaning } from "../reference.ts";
-import { uuid } from "./common-fields.ts";
+import { anyUuid, uuid } from "./common-fields.ts";
 import { inAtt, inProfileErrors } from "./references.ts";
 
 const ERRORS: Record<number, [name: string, hint?: string]> = {
@@ -53,7 +53,6 @@ const range = [hexNumber("Starting Handle", 2), hexNumber("Ending Handle", 2)];
 const groupEnd = hexNumber("Group End Handle", 2);
 const value = bytes("Value", REST);
 const offset = uint("Offset", 2);
-const anyUuid = (name: string): Step => when((layer) => layer.left > 2, [uuid(name, 16)], [uuid(name, 2)]);
 
 const LENGTH = fieldType("Length", "number", MINOR);
 const ENTRY = fieldType("a list entry", "bytes");
@@ -122,7 +121,7 @@ export const ATT_PDUS: Record<number, PacketType> = Object.fromEntries(
 export const ATT_FORMAT = inAtt("3.3.1", "Attribute PDU format");
 const OPCODE = fieldType("Opcode", "code", { explain: opcodeName, minor: true });
 
-export type AttKind = "REQ" | "RSP" | "CMD" | "NTF" | "IND" | "CFM";
+type AttKind = "REQ" | "RSP" | "CMD" | "NTF" | "IND" | "CFM";
 const KINDS = new Map(TABLE.map(([opcode, name]) => [opcode, name.slice(-3) as AttKind]));
 
 export function attKind(layer: Layer): AttKind | undefined {

@@ -1,7 +1,7 @@
 /** Fields that several Bluetooth layers share. */
 import { type Field, hex } from "../field.ts";
 import type { Step } from "../layer.ts";
-import { bytes, choice, hexNumber, measured, type Options, uint } from "../layout.ts";
+import { bytes, choice, hexNumber, measured, type Options, uint, when } from "../layout.ts";
 import { appearanceName, assignedName, deviceClass, uuidName } from "./assigned-numbers/lookup.ts";
 import { shortUuid } from "./assigned-numbers/uuid.ts";
 
@@ -22,6 +22,11 @@ export function uuidText(uuid: Uuid): string {
 export function uuid(name: string, size: number, options?: Options): Step {
   if (size <= 4) return hexNumber(name, size, { explain: (value) => uuidName(value), ...options });
   return bytes(name, size, { explain: (_, field) => uuidText(uuidIn(field)), ...options });
+}
+
+/** 16 or 128 bits, whichever is left. */
+export function anyUuid(name: string): Step {
+  return when((layer) => layer.left > 2, [uuid(name, 16)], [uuid(name, 2)]);
 }
 
 export const COMPANY: Options = { form: "hex", explain: (value) => assignedName("company", value) };

@@ -167,8 +167,8 @@ const dataHeader = packed(1, [
 ]);
 
 /** Reads an advertising PDU whole. Of a data PDU it reads the header, and leaves the cursor around the payload. */
-export function decodeAirPacket(data: Buffer, start: number, isCoded: boolean): Layer {
-  const layer = new Layer("LL", data, start);
+export function decodeAirPacket(data: Buffer, isCoded: boolean): Layer {
+  const layer = new Layer("LL", data);
   const isAdvertising = layer.read(ACCESS_ADDRESS, 4) === ADVERTISING_ACCESS_ADDRESS;
   if (isCoded) layer.read(CODING, 1);
   layer.name = isAdvertising ? "Advertising PDU" : "Data PDU";

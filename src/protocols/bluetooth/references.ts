@@ -1,7 +1,7 @@
 /** The editions that Bluetooth references name. */
 import type { Reference } from "../reference.ts";
 
-export type Cite = (section: string, title: string, focus?: string) => Reference;
+type Cite = (section: string, title: string, focus?: string) => Reference;
 
 function within(document: string, version: string, part?: string): Cite {
   return (section, title, focus) => ({ document, version, part, section, title, focus });
@@ -27,6 +27,8 @@ export const inHfp = within("HFP", "1.9");
 export const CLAUSES = {
   commandFlow: inHci("4.4", "Command flow control"),
   signalingTimer: inL2cap("6.2.1", "RTX"),
+  attMtu: inAtt("3.2.8", "Exchanging MTU size", "maximum size of any packet"),
+  leDefaultMtu: inGatt("5.2.1", "ATT_MTU"),
   attSequence: inAtt("3.3.2", "Sequential protocol", "no other request"),
   attTransaction: inAtt("3.3.3", "Transaction", "30 seconds"),
   smpTimeout: inSmp("3.4", "SMP timeout", "30 seconds"),

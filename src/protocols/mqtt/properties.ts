@@ -3,7 +3,7 @@ import type { PacketName } from "./packets.ts";
 
 export const PROPERTY_TABLE_SECTION = "2.2.2.2";
 
-export type PropertyType =
+type PropertyType =
   | "Byte"
   | "Two Byte Integer"
   | "Four Byte Integer"

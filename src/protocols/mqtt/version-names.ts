@@ -11,7 +11,7 @@ const ALONE = new RegExp(
   "gi",
 );
 
-export interface NamedVersion {
+interface NamedVersion {
   /** Nothing for 3.1, which has no standard, and for a mere "MQTT 3". */
   version?: MqttVersion;
   text: string;

@@ -1,10 +1,8 @@
 /** The two tools that read a capture. */
-
-import { setFlagsFromString } from "node:v8";
-import { type Analysis, analyzeCapture } from "../../captures/analyze.ts";
+import type { Analysis } from "../../captures/analyze.ts";
 import type { CaptureOptions } from "../../captures/dissect.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
-import { type ListOptions, listPackets, type PacketRow } from "../../captures/list.ts";
+import type { ListOptions, PacketPage, PacketRow } from "../../captures/list.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { fileToSend } from "../../system/allowed-paths.ts";
 import { absolutePath } from "../../system/locations.ts";
@@ -12,8 +10,8 @@ import type { Context } from "../tool.ts";
 import { type Cited, type CitedLayer, citeFinding, citeLayer, referencesIn } from "./cited.ts";
 import { Clauses } from "./clauses.ts";
 import { mqttVersionOf } from "./mqtt-version.ts";
-import { parseFilter } from "./packet-filter.ts";
 import { packetLine } from "./packet-text.ts";
+import { readCapture } from "./read-capture.ts";
 import type { Args } from "./toolset.ts";
 
 export type CitedPacket = Omit<PacketRow, "layers" | "findings"> & { layers?: CitedLayer[]; findings: Cited<Remark>[] };
@@ -31,13 +29,9 @@ export interface PacketList {
   notes: string[];
 }
 
-// Where memory is plentiful V8 lets the heap grow fourfold between collections, and the state of connections that
-// were let go would pile up in it.
-setFlagsFromString("--heap-growing-percent=50");
-
 const MAX_PAGE_CHARS = 20_000;
 const MAX_PACKETS_OF_A_FRAME = 10;
-const PAGE = { openingFrames: 3000, aroundFinding: 8, findings: 100, packets: 5000 };
+const DRAWN_FINDINGS = 100;
 
 /** The one place that decides which captures a caller may read: any, unless the caller is remote. */
 export async function capturePath(given: string, { settings }: Pick<Context, "settings">): Promise<string> {
@@ -48,45 +42,28 @@ export async function capturePath(given: string, { settings }: Pick<Context, "se
   });
 }
 
-function optionsOf(version: string | undefined, { signal, progress }: Context): CaptureOptions {
-  const started = performance.now();
-  return {
-    mqttVersion: version === undefined ? undefined : mqttVersionOf(version),
-    signal,
-    onProgress: (share) =>
-      void (performance.now() - started > 1000 && progress({ share, message: "reading the capture" })),
-  };
-}
-
 export async function analyze({ filepath, mqtt_version }: Args<"analyze">, context: Context): Promise<CaptureReport> {
   const path = await capturePath(filepath, context);
-  const options = optionsOf(mqtt_version, context);
-  const analysis = await analyzeCapture(path, options);
+  const options = optionsOf(mqtt_version);
+  const analysis = await readCapture({ name: "analyze", path, options }, context);
   const clauses = await Clauses.for(context, referencesIn([], analysis.findings));
   const findings = analysis.findings.map((finding) => citeFinding(finding, clauses));
   const report = { ...analysis, notes: [...analysis.notes, ...clauses.notes], findings };
   if (context.format !== "html") return report;
 
-  const marked = analysis.findings.slice(0, PAGE.findings).flatMap(({ frames, related }) => [frames[0]!, ...related]);
-  const frames = marked.map((frame): [number, number] => [frame - PAGE.aroundFinding, frame + PAGE.aroundFinding]);
-  const isTelling = (row: PacketRow): boolean =>
-    marked.includes(row.frame) || row.findings.length > 0 || !isRoutine(row);
-  const selection = { frames: [[1, PAGE.openingFrames] as [number, number], ...frames], where: isTelling };
-  const { packets } = await citedPage(path, { ...options, ...selection, limit: PAGE.packets, details: true }, context);
-  return { ...report, packets };
-}
-
-function isRoutine({ protocol, name }: PacketRow): boolean {
-  return ["LOG", "TCP", "OTHER"].includes(protocol) || name === "Number Of Completed Packets" || name === "Empty PDU";
+  const marked = findings.slice(0, DRAWN_FINDINGS).flatMap(({ frames, related }) => [frames[0]!, ...related]);
+  const page = await readCapture({ name: "draw", path, options: { ...options, marked } }, context);
+  return { ...report, packets: (await cited(page, context)).packets };
 }
 
 export async function list(args: Args<"list">, context: Context): Promise<PacketList> {
-  const { filter = "", offset, limit, frame, show_secrets: showSecrets } = args;
+  const { filter, offset, limit, frame, show_secrets: showSecrets } = args;
   const path = await capturePath(args.filepath, context);
-  const selection: ListOptions = frame
+  const selection: ListOptions & { filter?: string } = frame
     ? { frames: [[frame, frame]], limit: Math.min(limit, MAX_PACKETS_OF_A_FRAME), details: true, showSecrets }
-    : { ...parseFilter(filter), limit };
-  const page = await citedPage(path, { ...optionsOf(args.mqtt_version, context), ...selection, offset }, context);
+    : { filter, limit };
+  const options = { ...optionsOf(args.mqtt_version), ...selection, offset };
+  const page = await cited(await readCapture({ name: "list", path, options }, context), context);
   if (frame && frame > page.framesRead) {
     const problem = [...page.notes.slice(0, 1), `There is no frame ${frame}.`].join(" ");
     throw new SpecwireError("not_found", problem, `The capture has ${page.framesRead} frames.`);
@@ -105,12 +82,13 @@ export async function list(args: Args<"list">, context: Context): Promise<Packet
   };
 }
 
-async function citedPage(path: string, options: ListOptions, context: Context) {
-  const page = await listPackets(path, options);
-  // A mere list does not wait for the library.
-  const needed = options.details
-    ? page.packets.flatMap(({ layers = [], findings }) => referencesIn(layers, findings))
-    : [];
+function optionsOf(version: string | undefined): CaptureOptions {
+  return { mqttVersion: version === undefined ? undefined : mqttVersionOf(version) };
+}
+
+async function cited(page: PacketPage, context: Context): Promise<Omit<PacketPage, "packets"> & PacketList> {
+  // A mere list, which has no layers, does not wait for the library.
+  const needed = page.packets.flatMap(({ layers, findings }) => (layers ? referencesIn(layers, findings) : []));
   const clauses = await Clauses.for(context, needed);
   const packets = page.packets.map(
     ({ layers, findings, ...row }): CitedPacket => ({

@@ -1,4 +1,4 @@
-/** The filter of list_capture_packets: terms that must all match. */
+/** Chooses the packets of a list, and those of the HTML page. */
 import type { ListOptions, PacketRow } from "../../captures/list.ts";
 
 type PacketTest = NonNullable<ListOptions["wherePacket"]>;
@@ -31,6 +31,20 @@ const ALIASES: Record<string, string> = {
   errors: "findings",
 };
 
+const PAGE = { openingFrames: 3000, aroundFinding: 8, packets: 5000 };
+
+/** The start of a capture and what surrounds the marked frames, without routine packets. */
+export function drawnAround(marked: number[]): ListOptions {
+  const around = marked.map((frame): [number, number] => [frame - PAGE.aroundFinding, frame + PAGE.aroundFinding]);
+  const where = (row: PacketRow): boolean => marked.includes(row.frame) || row.findings.length > 0 || !isRoutine(row);
+  return { frames: [[1, PAGE.openingFrames], ...around], where, limit: PAGE.packets, details: true };
+}
+
+function isRoutine({ protocol, name }: PacketRow): boolean {
+  return ["LOG", "TCP", "OTHER"].includes(protocol) || name === "Number Of Completed Packets" || name === "Empty PDU";
+}
+
+/** All terms must match. */
 export function parseFilter(filter: string): Pick<ListOptions, "frames" | "wherePacket" | "where"> {
   const frames: [number, number][] = [];
   const packetTests: PacketTest[] = [];

@@ -62,7 +62,7 @@ export function assignedNumbersNamed(
   );
 }
 
-export interface DeviceClassPart {
+interface DeviceClassPart {
   field: "service" | "major" | "minor";
   name: string;
   citation: Citation;

@@ -1,6 +1,6 @@
 /** Declarations, descriptors, device information, battery and environment. */
 import { bytes, choice, flags, hexNumber, measured, RESERVED, REST, sint, text, uint, when } from "../../layout.ts";
-import { APPEARANCE, COMPANY, DBM, uuid } from "../common-fields.ts";
+import { APPEARANCE, anyUuid, COMPANY, DBM } from "../common-fields.ts";
 import { inGap, inGatt, inGss } from "../references.ts";
 import { type Characteristic, dateTime } from "./formats.ts";
 
@@ -15,8 +15,6 @@ const PROPERTIES = [
   "Extended Properties",
 ];
 
-const anyUuid = when((layer) => layer.left > 2, [uuid("UUID", 16)], [uuid("UUID", 2)]);
-
 const STRINGS: [number, string, string][] = [
   [0x2a24, "3.157", "Model Number"],
   [0x2a25, "3.202", "Serial Number"],
@@ -27,12 +25,12 @@ const STRINGS: [number, string, string][] = [
 ];
 
 export const GENERAL: Characteristic[] = [
-  [0x2800, inGatt("3.1", "Service definition"), [anyUuid]],
-  [0x2801, inGatt("3.1", "Service definition"), [anyUuid]],
+  [0x2800, inGatt("3.1", "Service definition"), [anyUuid("UUID")]],
+  [0x2801, inGatt("3.1", "Service definition"), [anyUuid("UUID")]],
   [
     0x2803,
     inGatt("3.3.1", "Characteristic declaration"),
-    [flags("Properties", 1, PROPERTIES), hexNumber("Value Handle", 2), anyUuid],
+    [flags("Properties", 1, PROPERTIES), hexNumber("Value Handle", 2), anyUuid("UUID")],
   ],
   [0x2901, inGatt("3.3.3.2", "Characteristic User Description"), [text("Description", REST)]],
   [

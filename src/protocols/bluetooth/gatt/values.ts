@@ -31,7 +31,7 @@ export function decodeGattValue(uuid: Uuid, data: Buffer, start = 0, end = data.
   return layer.finish();
 }
 
-export interface GattValue {
+interface GattValue {
   name: string;
   /** "Heart Rate: 72 bpm, RR-Interval: 1000 ms" */
   text: string;

@@ -9,9 +9,9 @@ export function isShared(filter: string): boolean {
   return filter.startsWith("$share/");
 }
 
-/** The levels that a filter matches with, which in a Shared Subscription follow the ShareName. */
-export function levelsOf(filter: string): string[] {
-  return filter.split("/").slice(isShared(filter) ? 2 : 0);
+/** What a filter matches with, which in a Shared Subscription follows the ShareName. */
+export function patternOf(filter: string): string {
+  return isShared(filter) ? filter.split("/").slice(2).join("/") : filter;
 }
 
 export function filterFaults(filter: string): [Rule, string][] {
@@ -25,17 +25,20 @@ export function filterFaults(filter: string): [Rule, string][] {
     faults.push(["singleLevel", "has a + that is not a whole level"]);
   if (!isShared(filter)) return faults;
   if (levels[1] === "") faults.push(["emptyShareName", "has an empty ShareName"]);
-  else if (hasWildcard(levels[1]!) || levelsOf(filter).join("/") === "") {
+  else if (hasWildcard(levels[1]!) || patternOf(filter) === "") {
     faults.push(["shareName", "needs a ShareName without wildcards, then / and a filter"]);
   }
   return faults;
 }
 
-/** Without the rule for topics that begin with $. */
-export function matches(filter: string[], topic: string[]): boolean {
-  for (const [index, level] of filter.entries()) {
-    if (level === "#") return true;
-    if (index >= topic.length || (level !== "+" && level !== topic[index])) return false;
+/** Without the rule for topics that begin with $. It runs for each delivery, and so makes no strings. */
+export function matches(pattern: string, topic: string): boolean {
+  let at = 0;
+  for (let index = 0; index < pattern.length; index++) {
+    const char = pattern[index];
+    if (char === "#") return true;
+    if (char === "+") while (at < topic.length && topic[at] !== "/") at++;
+    else if (char !== topic[at++]) return at > topic.length && pattern.startsWith("/#", index);
   }
-  return filter.length === topic.length;
+  return at === topic.length;
 }

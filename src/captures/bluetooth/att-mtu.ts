@@ -1,0 +1,51 @@
+/** Holds the PDUs of ATT's fixed channel to the size that its two sides agreed on. */
+import { CLAUSES } from "../../protocols/bluetooth/references.ts";
+import type { Layer } from "../../protocols/layer.ts";
+import type { Link, Side } from "./link.ts";
+
+const DEFAULT_MTU = 23;
+
+export class AttMtu {
+  /** With the frame of the response that set it. */
+  private agreed?: { size: number; frame: number };
+  /** What each side has asked for as a client. */
+  private readonly offers: (number | undefined)[] = [];
+
+  constructor(private readonly link: Link) {}
+
+  read(side: Side, pdu: Layer, length: number): void {
+    if (pdu.name === "ATT_EXCHANGE_MTU_REQ" || pdu.name === "ATT_EXCHANGE_MTU_RSP") this.exchange(side, pdu);
+    const { link, agreed } = this;
+    // An exchange may lie in what the capture lacks.
+    if (length <= (agreed?.size ?? DEFAULT_MTU) || (!agreed && !link.isWhole)) return;
+    const limit = agreed
+      ? `the ATT_MTU of ${agreed.size}`
+      : `the default ATT_MTU of ${DEFAULT_MTU}; no other was agreed`;
+    link.story.report(
+      "violation",
+      `${link.who(side)} sent an ${pdu.name} of ${length} bytes, above ${limit}.`,
+      agreed ? [CLAUSES.attMtu] : [CLAUSES.attMtu, CLAUSES.leDefaultMtu],
+      { key: `${link.who(side)} ${pdu.name} above ${limit}`, related: agreed && [agreed.frame] },
+    );
+  }
+
+  private exchange(side: Side, pdu: Layer): void {
+    const { link, offers } = this;
+    const field = pdu.field("Client Rx MTU") ?? pdu.field("Server Rx MTU");
+    if (!field) return;
+    if (field.value < DEFAULT_MTU) {
+      const text = `${field.type.name} ${field.value} is below the default ATT_MTU of ${DEFAULT_MTU}.`;
+      link.story.report("violation", text, [{ ...pdu.reference!, focus: "greater than or equal" }]);
+    }
+    if (pdu.name === "ATT_EXCHANGE_MTU_REQ") {
+      offers[side] = field.value;
+      return;
+    }
+    const offer = offers[link.other(side)];
+    if (offer === undefined) return;
+    // Some stacks exchange again, and packets of the earlier size may still be on their way.
+    const size = Math.max(Math.min(offer, field.value), this.agreed?.size ?? DEFAULT_MTU);
+    this.agreed = { size, frame: link.journal.frame };
+    link.story.tell(`ATT MTU ${size}`);
+  }
+}

@@ -1,0 +1,105 @@
+/** The connections of one controller, by handle, and its BR/EDR pairings, by address. */
+import { hex } from "../../protocols/field.ts";
+import type { Layer } from "../../protocols/layer.ts";
+import { Journal } from "../journal.ts";
+import { type AttributeTypes, newAttributeTypes } from "./attributes.ts";
+import { ClassicPairing } from "./classic-pairing.ts";
+import { Link } from "./link.ts";
+
+const QUALCOMM_LOG = 0x0edc;
+const MAX_REMEMBERED_PEERS = 256;
+
+export class Links {
+  /** Stands for a handle that carries no connection. Nothing of it reaches the journal. */
+  vendorLog?: Link;
+  private readonly byHandle = new Map<number, Link>();
+  private readonly classic = new Map<string, ClassicPairing>();
+  private readonly attributes = new Map<string, AttributeTypes>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly host: string,
+  ) {}
+
+  get(handle: number): Link | undefined {
+    return this.byHandle.get(handle);
+  }
+
+  /** @param event one of those that complete a connection */
+  connected(event: Layer): Link {
+    const [handle, address] = [event.number("Connection Handle"), event.field("Address")!.text];
+    const linkType = event.field("Link Type")?.meaning;
+    const transport = event.name.startsWith("LE") ? "LE" : linkType === "ACL" ? "BR/EDR" : (linkType ?? "SCO");
+    if (this.attributes.size >= MAX_REMEMBERED_PEERS) this.attributes.clear();
+    const attributes = this.attributes.get(address) ?? newAttributeTypes();
+    this.attributes.set(address, attributes);
+    this.forget(handle, "its handle was used again")?.close("its handle was used again");
+    const label = `${transport}, ${this.host} ↔ ${address}, handle ${hex(handle, 2)}`;
+    const link = new Link(this.journal, { label, names: [this.host, address], attributes, isWhole: true });
+    this.byHandle.set(handle, link);
+    if (transport === "BR/EDR") this.classic.set(address, new ClassicPairing(link));
+    const [role, interval, airMode] = ["Role", "Connection Interval", "Air Mode"].map(
+      (name) => event.field(name)?.meaning,
+    );
+    link.story.tell(
+      role ? `connected as ${role}, interval ${interval}` : airMode ? `connected, air mode ${airMode}` : "connected",
+    );
+    this.journal.meet(address, "connected");
+    return link;
+  }
+
+  disconnected(handle: number, reason: number): Link {
+    const link = this.get(handle) ?? this.joined(handle);
+    this.forget(handle, "the link closed");
+    link.disconnected(reason);
+    return link;
+  }
+
+  /** @param cause nothing when the capture merely ends */
+  closeAll(cause?: string): void {
+    for (const handle of this.byHandle.keys()) this.forget(handle, cause)?.close(cause);
+  }
+
+  /** For a connection that began before the capture. */
+  joined(handle: number): Link {
+    const name = `handle ${hex(handle, 2)}`;
+    if (handle === QUALCOMM_LOG) {
+      this.journal.note(`Handle ${hex(handle, 2)} is the debug log of Qualcomm's controllers, and is not judged.`);
+      this.vendorLog ??= new Link(new Journal(), { label: name, names: [this.host, name] });
+      return this.vendorLog;
+    }
+    const link = new Link(this.journal, { label: `${this.host} ↔ ${name}`, names: [this.host, name] });
+    link.story.tell("began before the capture");
+    this.byHandle.set(handle, link);
+    return link;
+  }
+
+  /** BR/EDR pairing names the peer by its address, and only its last event by the handle. */
+  pairingAbout(layer: Layer): ClassicPairing | undefined {
+    if (layer.name.startsWith("LE ") || layer.ranOut) return undefined;
+    const address = layer.field("Address")?.text ?? this.byHandle.get(layer.number("Connection Handle"))?.names[1];
+    if (
+      address &&
+      !this.classic.has(address) &&
+      ClassicPairing.begins(layer) &&
+      this.classic.size < MAX_REMEMBERED_PEERS
+    ) {
+      // Legacy pairing can come before the connection is complete, and a capture can begin after it.
+      const link = new Link(this.journal, { label: `BR/EDR, ${this.host} ↔ ${address}`, names: [this.host, address] });
+      link.story.ending = "seen apart from its connection";
+      this.classic.set(address, new ClassicPairing(link));
+    }
+    return address === undefined ? undefined : this.classic.get(address);
+  }
+
+  private forget(handle: number, cause: string | undefined): Link | undefined {
+    const link = this.byHandle.get(handle);
+    this.byHandle.delete(handle);
+    const pairing = link && this.classic.get(link.names[1]);
+    if (link && pairing?.link === link) {
+      pairing.abandon(cause);
+      this.classic.delete(link.names[1]);
+    }
+    return link;
+  }
+}

@@ -1,0 +1,148 @@
+/** The TCP connections of a capture, found by their two ends. */
+import { SocketAddress } from "node:net";
+import { uint32BE } from "../files/format.ts";
+import { type Endpoint, MqttFlow, type Network } from "../mqtt/flow.ts";
+import { type Segment, TCP_FLAGS } from "./segments.ts";
+import { type Budget, type End, Stream } from "./stream.ts";
+
+/** A connection takes about 4 kB. When the table is full, all but those that matter most are let go. */
+const TABLE = { full: 14_000, kept: 12_000 };
+const GOLDEN_RATIO = 0x9e3779b1 | 0;
+const HELD_BYTES = 16 << 20;
+
+export class Flow {
+  /** Nothing once it has closed. The flow stays, so that late segments do not pass for a new connection. */
+  open: { mqtt: MqttFlow; streams: [Stream, Stream] } | undefined;
+  lastFrame = 0;
+  /** The end that sent its latest segment. */
+  sender: End = 0;
+  /** Another flow with the same key. */
+  sibling: Flow | undefined = undefined;
+
+  constructor(
+    readonly key: number,
+    /** Of each end, as `addressId` gives it. */
+    private readonly addresses: [number, number],
+    readonly ends: [Endpoint, Endpoint],
+    network: Network,
+    budget: Budget,
+  ) {
+    const mqtt = new MqttFlow(network, ends, (end) => streams[end].heard);
+    const streams: [Stream, Stream] = [new Stream(mqtt, 0, budget), new Stream(mqtt, 1, budget)];
+    this.open = { mqtt, streams };
+  }
+
+  isAt(end: End, address: number, port: number): boolean {
+    return this.addresses[end] === address && this.ends[end].port === port;
+  }
+
+  /** It is open, and the analysis tells of it. */
+  get isTold(): boolean {
+    return this.open?.mqtt.story !== undefined;
+  }
+
+  close(): void {
+    for (const stream of this.open?.streams ?? []) stream.flush();
+    this.open?.mqtt.end();
+    this.open = undefined;
+  }
+}
+
+export class Flows {
+  private readonly heads = new Map<number, Flow>();
+  private size = 0;
+  private readonly budget: Budget = { bytes: HELD_BYTES };
+
+  constructor(private readonly network: Network) {}
+
+  /** The flow that a segment belongs to, or begins. */
+  of(segment: Segment, data: Buffer): Flow {
+    const { addressAt, addressLength, sourcePort, destinationPort, flags } = segment;
+    const source = addressId(data, addressAt, addressLength);
+    const destination = addressId(data, addressAt + addressLength, addressLength);
+    // The same in both directions.
+    const key = scrambled(source, sourcePort) + scrambled(destination, destinationPort);
+    let flow = this.heads.get(key);
+    for (; flow; flow = flow.sibling) {
+      flow.sender = flow.isAt(0, source, sourcePort) ? 0 : 1;
+      if (flow.isAt(flow.sender, source, sourcePort) && flow.isAt(flow.sender ? 0 : 1, destination, destinationPort))
+        break;
+    }
+    const isSyn = (flags & (TCP_FLAGS.syn | TCP_FLAGS.ack)) === TCP_FLAGS.syn;
+    if (flow && isSyn && (flow.open?.streams[flow.sender].isRestartedBy(segment.sequence) ?? true)) {
+      this.remove(flow);
+      flow = undefined;
+    }
+    flow ??= this.add(key, [source, destination], segment, data);
+    flow.lastFrame = this.network.journal.frame;
+    return flow;
+  }
+
+  closeAll(): void {
+    for (const flow of this.all()) flow.close();
+  }
+
+  private add(key: number, addresses: [number, number], segment: Segment, data: Buffer): Flow {
+    if (this.size >= TABLE.full) this.thinOut();
+    const { addressAt, addressLength, sourcePort, destinationPort } = segment;
+    const endpoint = (at: number, port: number): Endpoint => endpointOf(data.subarray(at, at + addressLength), port);
+    const ends: Flow["ends"] = [endpoint(addressAt, sourcePort), endpoint(addressAt + addressLength, destinationPort)];
+    const flow = new Flow(key, addresses, ends, this.network, this.budget);
+    flow.sibling = this.heads.get(key);
+    this.heads.set(key, flow);
+    this.size++;
+    return flow;
+  }
+
+  private remove(flow: Flow): void {
+    flow.close();
+    const { key } = flow;
+    let before = this.heads.get(key)!;
+    if (before !== flow) {
+      while (before.sibling !== flow) before = before.sibling!;
+      before.sibling = flow.sibling;
+    } else if (flow.sibling) this.heads.set(key, flow.sibling);
+    else this.heads.delete(key);
+    this.size--;
+  }
+
+  /** Closed connections and other protocols go first, and then the longest idle. */
+  private thinOut(): void {
+    const ranked = this.all().sort((a, b) => Number(b.isTold) - Number(a.isTold) || b.lastFrame - a.lastFrame);
+    if (ranked[TABLE.kept]!.isTold) {
+      this.network.journal.note(
+        `More than ${TABLE.kept} connections are open at once; the longest idle are let go, and joined again in mid-stream.`,
+      );
+    }
+    for (const flow of ranked.slice(TABLE.kept)) this.remove(flow);
+  }
+
+  private all(): Flow[] {
+    const flows: Flow[] = [];
+    for (const head of this.heads.values())
+      for (let flow: Flow | undefined = head; flow; flow = flow.sibling) flows.push(flow);
+    return flows;
+  }
+}
+
+/** Small enough for V8 to keep the sum of two as an integer. */
+function scrambled(address: number, port: number): number {
+  return Math.imul(Math.imul(address, GOLDEN_RATIO) ^ port, GOLDEN_RATIO) >>> 3;
+}
+
+/** An IPv6 address is hashed to 32 bits. */
+function addressId(data: Buffer, at: number, length: number): number {
+  let id = uint32BE(data, at) | 0;
+  for (let word = 4; word < length; word += 4)
+    id = Math.imul(id ^ (id >>> 15), GOLDEN_RATIO) ^ uint32BE(data, at + word);
+  return id;
+}
+
+function endpointOf(bytes: Buffer, port: number): Endpoint {
+  if (bytes.length === 4) return { port, name: [bytes.join("."), port].join(":") };
+  const { address } = new SocketAddress({
+    address: bytes.toString("hex").replace(/.{4}(?!$)/g, "$&:"),
+    family: "ipv6",
+  });
+  return { port, name: `[${address}]:${port}` };
+}

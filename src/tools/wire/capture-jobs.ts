@@ -1,0 +1,35 @@
+/** The ways to read a capture. Their arguments may be copied between threads, and so hold no functions. */
+import { analyzeCapture } from "../../captures/analyze.ts";
+import type { CaptureOptions } from "../../captures/dissect.ts";
+import { type ListOptions, listPackets } from "../../captures/list.ts";
+import { drawnAround, parseFilter } from "./packet-filter.ts";
+
+const JOBS = {
+  analyze: (path: string, options: CaptureOptions) => analyzeCapture(path, options),
+  list: (path: string, options: ListOptions & { filter?: string }) =>
+    listPackets(path, { ...parseFilter(options.filter ?? ""), ...options }),
+  draw: (path: string, options: CaptureOptions & { marked?: number[] }) =>
+    listPackets(path, { ...drawnAround(options.marked ?? []), ...options }),
+};
+
+export type JobName = keyof typeof JOBS;
+export type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export interface Job<Name extends JobName = JobName> {
+  name: Name;
+  path: string;
+  options: Parameters<(typeof JOBS)[Name]>[1];
+}
+
+/** A quick job needs no progress. */
+const QUIET_MS = 1000;
+
+export function runJob(
+  { name, path, options }: Job,
+  report: (share: number) => void,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const started = performance.now();
+  const onProgress = (share: number): void => void (performance.now() - started > QUIET_MS && report(share));
+  return JOBS[name](path, { ...(options as ListOptions), onProgress, signal });
+}
