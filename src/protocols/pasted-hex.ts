@@ -81,7 +81,7 @@ function fromTokens(text: string): Buffer {
   // Of a declaration such as `uint8_t packet[4] = { … };`, only the list counts.
   const list = /\{([^{}]*)\}/.exec(code)?.[1] ?? /\[([^[\]]*)\][\s;)]*$/.exec(code)?.[1] ?? code;
   const tokens = list
-    .replace(/\(\s*(?:byte|uint8_t|0x)\s*\)|\bb(?=["'])/gi, " ")
+    .replace(/\(\s*(?:byte|uint8_t|0x)\s*\)|\bb(?=["'])|<Buffer/gi, " ")
     .replace(/\\x|0x/gi, " 0x")
     .split(/[\s,:;.|_"'`<>()[\]\p{Pd}]+/u)
     .filter(Boolean);

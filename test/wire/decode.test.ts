@@ -20,6 +20,7 @@ describe("pasted hex", () => {
     ["in groups", (data) => data.toString("hex").replace(/.{4}/g, "$& ")],
     ["with colons", (data) => pairs(data).join(":")],
     ["as nRF Connect shows it", (data) => `(0x) ${pairs(data).join("-")}`],
+    ["as Node logs it", (data) => `<Buffer ${pairs(data).join(" ")}>`],
     ["with 0x", (data) => [...data].map((byte) => `0X${byte.toString(16)}`).join(", ")],
     [
       "as a C array",

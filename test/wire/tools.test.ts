@@ -10,7 +10,7 @@ import { readCapture } from "../../src/tools/wire/read-capture.ts";
 import { captureFile, mqttPackets } from "../support/captures.ts";
 import { connectHttp, startHttpServer } from "../support/http.ts";
 import { describeWith, needs, SHARED } from "../support/requirements.ts";
-import { runCli, startServer, tempDir } from "../support/specwire.ts";
+import { PATIENT, runCli, startServer, tempDir } from "../support/specwire.ts";
 import { casesOf } from "./mqtt-cases.ts";
 
 const LAMP = resolve("examples/captures/lamp-pairing.btsnoop");
@@ -22,6 +22,17 @@ beforeAll(async () => {
 });
 const list = async (args) => (await server.call("list_capture_packets", { filepath: LAMP, ...args })).text;
 const framesIn = (text) => [...text.matchAll(/^(\d+) \d+\.\d{3} /gm)].map((match) => Number(match[1]));
+
+/** Each on a port of its own. */
+function oneAfterAnother(logs) {
+  return logs.flatMap((log, index) =>
+    log.frames.map(({ data, time }) => {
+      const moved = Buffer.from(data);
+      moved.writeUInt16BE(20_000 + index, data.readUInt16BE(34) === 1883 ? 36 : 34);
+      return { time: time + 100 * index, data: moved };
+    }),
+  );
+}
 
 it("the wire tools stay within their share of the tool list", async () => {
   const tools = (await server.client.listTools()).tools.filter(({ name }) => /packet|capture/.test(name));
@@ -36,15 +47,7 @@ it("with an empty library an analysis cites the section and quotes nothing", asy
 });
 
 it("an analysis of hundreds of broken connections stays within 6,000 characters, worst first", async () => {
-  const frames = ["5.0", "3.1.1"]
-    .flatMap((version) => Object.values(casesOf(version)))
-    .flatMap((log, index) =>
-      log.frames.map(({ data, time }) => {
-        const moved = Buffer.from(data);
-        moved.writeUInt16BE(20_000 + index, data.readUInt16BE(34) === 1883 ? 36 : 34);
-        return { time: time + 100 * index, data: moved };
-      }),
-    );
+  const frames = oneAfterAnother(["5.0", "3.1.1"].flatMap((version) => Object.values(casesOf(version))));
   const { text } = await server.call("analyze_capture", { filepath: captureFile(pcap(1, frames)) });
   expect(text.length).toBeGreaterThan(5000);
   expect(text.length).toBeLessThanOrEqual(6000);
@@ -100,8 +103,37 @@ it("capture --check fails on a violation, and only then", async () => {
 });
 
 describeWith([needs.shared], "with the standard at hand", () => {
+  let specs = "";
+  beforeAll(() => {
+    const standard = (version) => readFileSync(join(SHARED, `corpus/mqtt/mqtt-v${version}-os.html`));
+    specs = tempDir({ "5.html": standard("5.0"), "3.html": standard("3.1.1") });
+  });
+
+  it("a violation quotes the deciding paragraph of its section, or item of its list", async () => {
+    const { connect, connack, subscribe } = mqttPackets("5.0");
+    const [current, older] = [casesOf("5.0"), casesOf("3.1.1")];
+    const wildcard = new TcpLog()
+      .open()
+      .client(connect())
+      .server(connack(0, 0, "28 00"))
+      .client(subscribe("#"));
+    const logs = [
+      current.payloadFormat,
+      current.retainHandling,
+      current.lateSessionExpiry,
+      wildcard,
+      older.resentAfterPubrel,
+    ];
+    const filepath = captureFile(pcap(1, oneAfterAnother(logs)));
+    const { stdout } = await runCli(["capture", filepath, "--specs", specs, "--no-semantic", "--json"]);
+    expect(JSON.parse(stdout).findings.map(({ clauses }) => clauses[0].quote)).toEqual(
+      expect.arrayContaining(
+        ["UTF-8", "Retain Handling", "non-zero", "SUBSCRIBE", "re-send"].map((words) => expect.stringContaining(words)),
+      ),
+    );
+  });
+
   it("a violation quotes its labelled sentence", async () => {
-    const specs = tempDir({ "mqtt.html": readFileSync(join(SHARED, "corpus/mqtt/mqtt-v5.0-os.html")) });
     const { stdout } = await runCli(["capture", SENSOR, "--specs", specs, "--no-semantic"]);
     expect(stdout).toMatch(/MQTT 5\.0, §3\.2\.2\.3\.4 \[MQTT-3\.2\.2-11\]\n> .*MUST NOT.*\[MQTT-3\.2\.2-11\]/);
   });
@@ -127,6 +159,7 @@ describeWith([needs.program("chromium")], "the HTML page", () => {
     const browser = await chromium.launch({ executablePath });
     try {
       const page = await browser.newPage();
+      page.setDefaultTimeout(PATIENT.timeout);
       const requests = [];
       page.on("request", (request) => requests.push(request.url()));
       await page.goto(pathToFileURL(file).href);

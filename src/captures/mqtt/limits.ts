@@ -84,7 +84,7 @@ export class Limits {
     for (const [property, section, isUsed] of FEATURES) {
       if (this.judge.declared("server", property) !== 0 || !isUsed(packet)) continue;
       const text = `The client's SUBSCRIBE uses a feature although ${property} is 0.`;
-      this.judge.report("client", { text, rules: [], references: [inMqtt("5.0", section, "Protocol Error")] });
+      this.judge.report("client", { text, rules: [], references: [inMqtt("5.0", section, "receives a SUBSCRIBE")] });
     }
   }
 

@@ -76,7 +76,9 @@ export class Clauses {
       if (section === undefined) continue;
       const pieces = quotes ? spec.stored.section(section).pieces : [];
       const quote =
-        place && quotes ? statement(pieces, statementAt(spec.stored, place), label!) : passage(pieces, reference.focus);
+        place && quotes
+          ? statement(pieces, statementAt(spec.stored, place), reference)
+          : passage(pieces, reference.focus);
       const citation = spec.cite(section, quote ?? (place && spec.stored.section(section).pieces[place.piece]));
       const text = formatCitation(citation) + (label ? ` [${label}]` : "");
       return { text, label, citation, quote: quote && shortened(quote.text, MAX_QUOTE) };
@@ -114,10 +116,12 @@ function sectionOf({ stored }: Spec, reference: Reference): number | undefined {
   return position < 0 ? undefined : position;
 }
 
-/** A long paragraph holds several requirements, and then only the labelled sentence is quoted. */
-function statement(pieces: Piece[], chosen: number[], label: string): Excerpt | undefined {
+/** Of a long list only the item in focus is quoted, and of a long paragraph only the labelled sentence. */
+function statement(pieces: Piece[], chosen: number[], { label, focus }: Reference): Excerpt | undefined {
   const whole = excerptOf(pieces, chosen, false);
   if (!whole || whole.text.length <= MAX_QUOTE) return whole;
+  const item = focus === undefined ? undefined : chosen.slice(1).find((index) => pieces[index]!.text.includes(focus));
+  if (item !== undefined) return excerptOf(pieces, [chosen[0]!, item], false);
   const sentences = statementsIn(
     chosen.map((index) => pieces[index]!),
     "capitals",

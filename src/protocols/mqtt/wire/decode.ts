@@ -81,7 +81,9 @@ export function noteShortfall(packet: MqttPacket): void {
 function misfit(packet: MqttPacket): void {
   if (packet.breaches?.some(({ rules }) => /Missing|Unflagged/.test(rules[0] ?? ""))) return;
   const field = packet.ranOut?.type.name;
-  const text = field ? `it ${shortfall(packet)}` : `${packet.left} more bytes follow its last field`;
+  const text = field
+    ? `it ${shortfall(packet)}`
+    : `its last field ends at offset ${packet.offset}, and the packet at ${packet.size}`;
   if (field === "Property Length") packet.breach(text, "propertyLength");
   else if (field?.startsWith("Topic Name")) packet.breach(text, "topicString");
   else packet.breach(text, "malformed");
@@ -183,8 +185,8 @@ const filterList: ReadBody = (packet, fields) => {
     for (const [rule, fault] of filterFaults(text)) packet.breach(`the filter ${quoted(text)} ${fault}`, rule);
     if (options & (packet.dialect === "5.0" ? 0xc0 : 0xfc))
       packet.breach(`the options ${hex(options)} have reserved bits set`, "optionsReserved");
-    else if ((options & 3) === 3 || options >> 4 === 3)
-      packet.breach(`the options ${hex(options)} hold a value of 3`, "optionsValue");
+    else if ((options & 3) === 3) packet.breach(`it asks for QoS 3 on ${quoted(text)}`, "requestedQos3");
+    else if (options >> 4 === 3) packet.breach(`it asks for Retain Handling 3 on ${quoted(text)}`, "retainHandling");
     if (options & 4 && isShared(text)) packet.breach(`No Local is set on ${quoted(text)}`, "sharedNoLocal");
   }
 };

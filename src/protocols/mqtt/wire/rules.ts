@@ -75,7 +75,8 @@ export const RULES = {
   emptySubscribe: ["SUBSCRIBE has no filter", "3.8.3-2", "3.8.3-3"],
   emptyUnsubscribe: ["UNSUBSCRIBE has no filter", "3.10.3-2", "3.10.3-2"],
   optionsReserved: ["Reserved bits in a subscription's options", "3.8.3-5", "3.8.3-4"],
-  optionsValue: ["A subscription asks for QoS 3, or Retain Handling 3", "§3.8.3.1", "3.8.3-4"],
+  requestedQos3: ["A subscription asks for QoS 3", "§3.8.3.1", "3.8.3-4"],
+  retainHandling: ["A subscription asks for Retain Handling 3", "§3.8.3.1", ""],
   sharedNoLocal: ["No Local on a Shared Subscription", "3.8.3-4", ""],
   multiLevel: ["# is not the whole last level", "4.7.1-1", "4.7.1-2"],
   singleLevel: ["+ is not a whole level", "4.7.1-2", "4.7.1-3"],
@@ -201,8 +202,16 @@ export const RULES = {
 
 export type Rule = keyof typeof RULES;
 
-/** Words of the deciding paragraph, in a section that names several Protocol Errors. */
-const FOCUS: Partial<Record<Rule, string>> = { aliasUnknown: "not already have a mapping" };
+/** Words of the deciding paragraph, where a section names several Protocol Errors or one label covers a long list. */
+const FOCUS: Partial<Record<Rule, string>> = {
+  payloadFormat: "well-formed UTF-8",
+  retainHandling: "Retain Handling value of 3",
+  lateSessionExpiry: "non-zero Session Expiry Interval",
+  aliasUnknown: "not already have a mapping",
+  resentAfterPubrel: "re-send the PUBLISH",
+  duePUBREL: "send a PUBREL",
+  duePUBCOMP: "sending a PUBCOMP",
+};
 
 export function placesOf(rule: Rule, version: MqttVersion): string[] {
   return RULES[rule][version === "5.0" ? 1 : 2].split(" ").filter(Boolean);
@@ -220,7 +229,9 @@ export function atLabel(version: MqttVersion, label: string): Reference {
 export function referencesOf(rules: Rule[], version: MqttVersion): Reference[] {
   const places = new Map(rules.flatMap((rule) => placesOf(rule, version).map((place) => [place, rule] as const)));
   return [...places].map(([place, rule]) =>
-    place.startsWith("§") ? inMqtt(version, place.slice(1), FOCUS[rule] ?? "Protocol Error") : atLabel(version, place),
+    place.startsWith("§")
+      ? inMqtt(version, place.slice(1), FOCUS[rule] ?? "Protocol Error")
+      : { ...atLabel(version, place), focus: FOCUS[rule] },
   );
 }
 
