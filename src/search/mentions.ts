@@ -1,3 +1,4 @@
+import { fingerprint } from "../documents/clean-text.ts";
 import type { Spec } from "../library/shelf.ts";
 import { isVersion } from "../library/versions.ts";
 
@@ -20,12 +21,22 @@ const FIRST_VERSION = String.raw`(?:\)?[\s_(-]*(?:(?:profile|service|spec|specif
 const VERSION_BEFORE = /(?<![\w.§])v?(\d+\.\d+) $/i;
 const MORE_VERSIONS = String.raw`(?:\s*(?:,|/|and|or|vs\.?|versus|to)\s*v?${VERSION})*`;
 
-const patterns = new WeakMap<Spec["stored"], RegExp>();
+interface Matcher {
+  /** Each of its names holds one of these fingerprints. */
+  stems: string[];
+  pattern: RegExp;
+}
+
+const matchers = new WeakMap<Spec["stored"], Matcher>();
 
 export function findMentions(query: string, specs: Spec[]): Mention[] {
   const mentions = new Map<number, Mention>();
+  const letters = fingerprint(query);
   for (const spec of specs) {
-    for (const match of query.matchAll(patternOf(spec))) {
+    const { stems, pattern } = matcherOf(spec);
+    // A pattern is compiled when it first runs, which takes half a millisecond for each document.
+    if (!stems.some((stem) => letters.includes(stem))) continue;
+    for (const match of query.matchAll(pattern)) {
       const [, name = "", after = ""] = match;
       const before = after ? "" : (VERSION_BEFORE.exec(query.slice(0, match.index))?.[0] ?? "");
       const [text, versionText] = [before + match[0], before + after];
@@ -65,20 +76,22 @@ function withoutOtherNumbers(mention: Mention): Mention {
   return versions.length > 0 ? { ...mention, versions } : { ...mention, versions, text: mention.name };
 }
 
-function patternOf({ stored, identity }: Spec): RegExp {
-  let pattern = patterns.get(stored);
-  if (!pattern) {
+function matcherOf({ stored, identity }: Spec): Matcher {
+  let matcher = matchers.get(stored);
+  if (!matcher) {
     const short = identity.shortName.replace(/\.(?:TS|ICS|IXIT)$/, "");
     const title = identity.title.replace(/^Bluetooth | \(.*| (?:Protocol )?Specification$/g, "");
     // People say "CSC" for CSCS, and "Hands-Free 1.7" for the profile.
-    const names = [title, identity.shortName, short, short.replace(/(?<=^[A-Z]{3})S$/, "")].map(spelledAnyWay);
-    const bareTitle = spelledAnyWay(title.replace(/ (?:Profile|Service)$/, ""));
+    const bareShort = short.replace(/(?<=^[A-Z]{3})S$/, "");
+    const bareTitle = title.replace(/ (?:Profile|Service)$/, "");
+    const names = [title, identity.shortName, short, bareShort].map(spelledAnyWay);
     const any = [...new Set(names)].sort((a, b) => b.length - a.length).join("|");
-    const name = String.raw`(?:${any})(?=[_-]?v?\d+\.\d|_?v\d|[^\w/-]|$)|${bareTitle}(?=\s+v?\d+\.\d)`;
-    pattern = new RegExp(String.raw`(?<![\w/+-])(${name})((?:${FIRST_VERSION}${MORE_VERSIONS})?)`, "gi");
-    patterns.set(stored, pattern);
+    const name = String.raw`(?:${any})(?=[_-]?v?\d+\.\d|_?v\d|[^\w/-]|$)|${spelledAnyWay(bareTitle)}(?=\s+v?\d+\.\d)`;
+    const pattern = new RegExp(String.raw`(?<![\w/+-])(${name})((?:${FIRST_VERSION}${MORE_VERSIONS})?)`, "gi");
+    matcher = { stems: [bareShort, bareTitle].map(fingerprint), pattern };
+    matchers.set(stored, matcher);
   }
-  return pattern;
+  return matcher;
 }
 
 function spelledAnyWay(name: string): string {

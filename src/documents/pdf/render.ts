@@ -60,7 +60,7 @@ export function renderPage(pdf: Pdf, { page, band, highlight }: PictureRequest):
       image.data.set(pdf.heap.HEAPU8.subarray(pixels, pixels + image.data.length));
       api.FPDFBitmap_Destroy(bitmap);
       for (const box of matches.flat()) tint(image, { ...box, top: box.top - top, bottom: box.bottom - top }, scale);
-      const png = PNG.sync.write(image, { filterType: 0, deflateLevel: 6, deflateStrategy: 0 });
+      const png = PNG.sync.write(image, { filterType: 0, deflateLevel: 3, deflateStrategy: 0 });
       if (png.length <= MAX_BYTES) return { png, width: image.width, height: image.height, highlights: matches.length };
     }
   } finally {
