@@ -6,7 +6,7 @@ import { type Segment, TCP_FLAGS } from "./segments.ts";
 import { type Budget, type End, Stream } from "./stream.ts";
 
 /** A connection takes about 4 kB. When the table is full, all but those that matter most are let go. */
-const TABLE = { full: 14_000, kept: 12_000 };
+const TABLE = { full: 13_000, kept: 12_000 };
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 const HELD_BYTES = 16 << 20;
 
