@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { describeWith, MODEL_DIR, needs } from "../support/requirements.ts";
-import { EXAMPLES, runCli, tempDir } from "../support/specwire.ts";
+import { EXAMPLES, runCli, startServer, tempDir } from "../support/specwire.ts";
 
 test("without a model, hybrid answers by keyword and says so, and semantic says what is missing", async () => {
   const args = ["search", "overheats", "--specs", EXAMPLES, "--cache-dir", tempDir(), "--offline"];
@@ -59,5 +59,17 @@ describeWith([needs.model], "fetching the model", () => {
     requests.length = 0;
     expect((await run(["index", flag], tempDir())).status).toBe(0);
     expect(requests).toEqual([]);
+  });
+});
+
+describeWith([needs.model, needs.linux], "a server", () => {
+  test("loads the model only for a search that needs it", async () => {
+    const { call, pid } = await startServer(["--specs", EXAMPLES, "--model-dir", MODEL_DIR]);
+    const hasModel = () => readFileSync(`/proc/${pid}/maps`, "utf8").includes("onnxruntime");
+    while ((await call("refresh_index")).text.startsWith("Indexing"));
+    await call("search_specifications", { query: "overheats", mode: "bm25" });
+    expect(hasModel()).toBe(false);
+    await call("search_specifications", { query: "device gets too hot", mode: "semantic" });
+    expect(hasModel()).toBe(true);
   });
 });
