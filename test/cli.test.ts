@@ -38,6 +38,12 @@ test("search takes flags made from the tool's arguments, and gives data with --j
   ]);
 });
 
+test("a yes-or-no flag takes no value, wherever it stands", async () => {
+  const get = async (flag) => (await runCli(["get", flag, "lantern", "4.3", ...library])).stdout;
+  expect(await get("--include-subsections")).toContain("70 degrees");
+  expect(await get("--no-include-subsections")).toMatch(/^(?!.*70 degrees).*§4\.3/s);
+});
+
 test("search without a query reads one from each line", async () => {
   const { stdout } = await runCli(["search", "--top-k", "1", ...library], {
     input: "overheats\r\n\r\npower-up\r\nquit\r\nfading\r\n",

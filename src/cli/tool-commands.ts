@@ -17,10 +17,10 @@ export function addToolCommand(program: Command, tool: Tool): void {
   const flagged = Object.keys(properties).filter((field) => !positional.includes(field));
   for (const field of flagged) {
     const { type, description = "", enum: choices, default: fallback } = properties[field]!;
-    const value =
-      type === "boolean" ? "[true|false]" : `<${choices?.join("|") ?? (type === "string" ? "text" : "number")}>`;
-    const help = fallback === undefined ? description : `${description} (default: ${fallback})`;
-    command.option(`--${field.replaceAll("_", "-")} ${value}`, help);
+    const flag = field.replaceAll("_", "-");
+    const help = fallback === undefined ? description : `${description} (default: ${fallback})`.trim();
+    if (type === "boolean") command.option(`--${flag}`, help).option(`--no-${flag}`);
+    else command.option(`--${flag} <${choices?.join("|") ?? (type === "string" ? "text" : "number")}>`, help);
   }
   if (tool.formats) {
     command.addOption(new Option("--format <name>", "export the whole answer").choices(Object.keys(tool.formats)));

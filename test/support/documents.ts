@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { afterAll } from "vitest";
 import { Spec } from "../../src/library/shelf.ts";
 import { IndexReader } from "../../src/library/store/index-reader.ts";
 import { IndexWriter } from "../../src/library/store/index-writer.ts";
@@ -7,11 +8,21 @@ import { indexPath, openIndex } from "../../src/library/store/schema.ts";
 import { tempDir } from "./specwire.ts";
 
 let store = null;
+// Windows cannot remove a folder that holds an open file.
+afterAll(() => {
+  store?.reader.close();
+  store?.database.close();
+});
+
+function openStore() {
+  const path = indexPath(tempDir());
+  const database = openIndex(path);
+  return { database, writer: new IndexWriter(database), reader: new IndexReader(path) };
+}
 
 /** Stores a document in this process, without a file or a server. */
 export function specOf(document, file = "fixture.pdf") {
-  const path = store ? "" : indexPath(tempDir());
-  store ??= { writer: new IndexWriter(openIndex(path)), reader: new IndexReader(path) };
+  store ??= openStore();
   const hash = randomUUID();
   store.writer.addDocument(hash, prepareDocument(document));
   return new Spec(store.reader.document(hash), file, `file:///${file}`);
