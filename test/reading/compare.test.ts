@@ -95,3 +95,18 @@ test("a requirement that moves is a change, unless into a subsection", async () 
   expect(await changes(before, [kettle, [...pot, rule]])).toEqual([["requirement moved", "1", "2"]]);
   expect(await changes(before, [kettle, ["## 1.1 Lid", rule], pot])).toEqual([["section added", undefined, "1.1"]]);
 });
+
+test("steps that change places are a change, but not those after a new one, nor bullets", async () => {
+  const [fill, heat, pour] = ["Fill the kettle.", "Heat the water.", "Pour it out."];
+  const steps = (...texts) => [["# 1 Use", ...texts.map((text, index) => `${index + 1}. ${text}`)]];
+  const bullets = (...texts) => [["# 1 Use", ...texts.map((text) => `• ${text}`)]];
+  const before = steps(fill, heat, pour);
+  expect(await changes(before, steps(heat, fill, pour))).toEqual([["step reordered", "1", "1"]]);
+  expect(await changes(before, steps("Open its lid.", fill, heat, pour))).toEqual([["text added", undefined, "1"]]);
+  expect(await changes(bullets(fill, heat), bullets(heat, fill))).toEqual([]);
+});
+
+test("a title that only gains its parent's name is not renamed", async () => {
+  const outline = (title) => [[["# 1 BOIL"], [`## 1.1 ${title}`, "It is short."]]];
+  expect(await changes(...outline("Payload"), ...outline("BOIL Payload"))).toEqual([]);
+});

@@ -2,7 +2,8 @@ import type { Statement } from "../../documents/statements.ts";
 import type { Spec } from "../../library/shelf.ts";
 import { mapInTurns } from "../in-turns.ts";
 import { matchSections } from "./match-sections.ts";
-import { dice, type Features, groupBy, pairEqual, pairSimilar } from "./similarity.ts";
+import { reorderedSteps } from "./reordered.ts";
+import { dice, type Features, groupBy, overlap, pairEqual, pairSimilar } from "./similarity.ts";
 import { type SectionText, type Unit, versionText } from "./version-text.ts";
 import { featuresOf } from "./wording.ts";
 
@@ -13,6 +14,7 @@ export const CHANGE_KINDS = [
   "requirement removed",
   "requirement reworded",
   "requirement moved",
+  "step reordered",
   "section added",
   "section removed",
   "section renamed",
@@ -32,6 +34,8 @@ export interface Change {
   kind: ChangeKind;
   before?: Side;
   after?: Side;
+  /** Plain text that came or went with its whole section. */
+  implied?: boolean;
 }
 
 export interface Comparison {
@@ -43,6 +47,8 @@ export interface Comparison {
 /** How alike two units must be to count as one that was reworded: in one section, and anywhere. */
 const ALIKE_NEARBY = 0.42;
 const ALIKE_ANYWHERE = 0.72;
+/** How much of a sentence a longer one must hold to count as its extension. */
+const MOSTLY_HELD = 0.75;
 /** In letters. Shorter texts recur by chance. */
 const DISTINCTIVE = 40;
 
@@ -68,7 +74,7 @@ function sectionChanges(before: SectionText[], after: SectionText[], pairs: [Sec
     ...after.filter((own) => !matched.has(own)).map((own): Change => ({ kind: "section added", after: side(own) })),
     ...before.filter((own) => !matched.has(own)).map((own): Change => ({ kind: "section removed", before: side(own) })),
     ...pairs
-      .filter(([a, b]) => a.title !== b.title)
+      .filter(([a, b]) => a.title !== b.title && a.ownTitle !== b.ownTitle)
       .map(([a, b]): Change => ({ kind: "section renamed", before: side(a), after: side(b) })),
   ];
 }
@@ -91,7 +97,9 @@ async function unitChanges(
   const of = (unit: Unit): Features => features.get(unit) ?? features.set(unit, featuresOf(unit.words)).get(unit)!;
   const likeness = (a: Unit, b: Unit): number => dice(of(a), of(b));
 
-  await inPairs((a, b) => pairEqual(a, b, ({ key }) => key));
+  const ofDistinctive = (unit: Unit): Iterable<string> => (unit.key.length >= DISTINCTIVE ? of(unit) : []);
+
+  const unchanged = await inPairs((a, b) => pairEqual(a, b, ({ key }) => key));
   for (const [a, b] of pairs) {
     for (const unit of reflowed(a, b, olds, news)) olds.delete(unit) || news.delete(unit);
   }
@@ -103,13 +111,19 @@ async function unitChanges(
   const reworded = [
     ...(await inPairs((a, b) => pairEqual(a, b, ({ words }) => words.join("")))),
     ...(await inPairs((a, b) => pairSimilar(a, b, of, likeness, ALIKE_NEARBY))),
-    ...pairSimilar(olds, news, (unit) => (unit.key.length >= DISTINCTIVE ? of(unit) : []), likeness, ALIKE_ANYWHERE),
+    ...pairSimilar(olds, news, ofDistinctive, likeness, ALIKE_ANYWHERE),
+    ...(await inPairs((a, b) => pairSimilar(a, b, ofDistinctive, (x, y) => overlap(of(x), of(y)), MOSTLY_HELD))),
   ];
+  const inOrder = (some: [Unit, Unit][]): [Unit, Unit][] => some.sort((a, b) => order.get(a[1])! - order.get(b[1])!);
+  const reordered = reorderedSteps(inOrder([...unchanged, ...reworded]));
+  const matched = new Set(pairs.flat());
+  const isImplied = (unit: Unit): boolean => !matched.has(unit.section) && !levelsOf(unit);
   return [
-    ...reworded.sort((a, b) => order.get(a[1])! - order.get(b[1])!).map(([old, unit]) => changeOf(old, unit)),
+    ...inOrder(reworded).map(([old, unit]) => changeOf(old, unit)),
     ...moved.map(([old, unit]): Change => ({ ...changeOf(old, unit), kind: "requirement moved" })),
-    ...[...news].map((unit) => changeOf(undefined, unit)),
-    ...[...olds].map((old) => changeOf(old, undefined)),
+    ...reordered.map(([old, unit]): Change => ({ ...changeOf(old, unit), kind: "step reordered" })),
+    ...[...news].map((unit) => ({ ...changeOf(undefined, unit), implied: isImplied(unit) })),
+    ...[...olds].map((old) => ({ ...changeOf(old, undefined), implied: isImplied(old) })),
   ];
 }
 

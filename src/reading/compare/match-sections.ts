@@ -4,6 +4,8 @@ import type { SectionText } from "./version-text.ts";
 import { featuresOf } from "./wording.ts";
 
 const THRESHOLD = 0.42;
+/** Under the same parent, a section with a new title is known by this much of its content. */
+const SIBLING_THRESHOLD = 0.35;
 
 export function matchSections(before: SectionText[], after: SectionText[]): [SectionText, SectionText][] {
   const [olds, news] = [new Set(before), new Set(after)];
@@ -15,6 +17,11 @@ export function matchSections(before: SectionText[], after: SectionText[]): [Sec
   const pairs = [
     ...pairEqual(olds, news, (section) => `${section.path}:${section.text}`),
     ...pairEqual(olds, news, unique(placed)),
+    ...pairEqual(
+      olds,
+      news,
+      unique(({ parent, ownTitle }) => `${parent?.titleWords[0]}>${ownTitle}`),
+    ),
   ];
 
   const features = new Map<SectionText, { title: Features; content: Features }>();
@@ -37,9 +44,12 @@ export function matchSections(before: SectionText[], after: SectionText[]): [Sec
     ...section.titleWords.map((word) => `#${word}`),
     ...of(section).content,
   ];
+  const successors = new Map([...pairs, ...pairSimilar(olds, news, clues, score, THRESHOLD)]);
+  const siblingScore = (a: SectionText, b: SectionText): number =>
+    a.parent && successors.get(a.parent) === b.parent ? dice(of(a).content, of(b).content) : 0;
   return [
-    ...pairs,
-    ...pairSimilar(olds, news, clues, score, THRESHOLD),
+    ...successors,
+    ...pairSimilar(olds, news, clues, siblingScore, SIBLING_THRESHOLD),
     ...pairEqual(
       olds,
       news,

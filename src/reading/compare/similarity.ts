@@ -6,9 +6,18 @@ const MAX_CANDIDATES = 8;
 
 /** From 0 to 1. */
 export function dice(a: Features, b: Features): number {
+  return (2 * sharedBy(a, b)) / (a.size + b.size || 1);
+}
+
+/** The share of the smaller that the larger holds. */
+export function overlap(a: Features, b: Features): number {
+  return sharedBy(a, b) / (Math.min(a.size, b.size) || 1);
+}
+
+function sharedBy(a: Features, b: Features): number {
   let shared = 0;
   for (const feature of a) if (b.has(feature)) shared++;
-  return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
+  return shared;
 }
 
 /** Pairs those with the same key, in order. An empty key pairs with nothing. Both sets lose what is paired. */

@@ -18,12 +18,17 @@ export interface SectionText {
   parent?: SectionText;
   titleWords: string[];
   title: string;
+  /** Without a first word that repeats that of the parent: "CONNECT Payload" under "CONNECT" is "Payload". */
+  ownTitle: string;
   /** The titles from the outermost down. */
   path: string;
   units: Unit[];
   /** All of its units' words. */
   text: string;
 }
+
+/** Such an appendix would show each change a second time. */
+const RESTATES = /^(?:Appendix|Annex) .*\b(?:normative statements?|requirements? summary)\b/i;
 
 /** The specification proper: covers, contents, histories and reference lists differ in every version. */
 export async function versionText(spec: Spec, signal: AbortSignal): Promise<SectionText[]> {
@@ -38,6 +43,7 @@ export async function versionText(spec: Spec, signal: AbortSignal): Promise<Sect
       parent,
       titleWords,
       title,
+      ownTitle: titleWords.slice(titleWords[0] === parent?.titleWords[0] ? 1 : 0).join("") || title,
       path: `${parent?.path ?? ""}>${title}`,
       units: [],
       text: "",
@@ -54,7 +60,9 @@ export async function versionText(spec: Spec, signal: AbortSignal): Promise<Sect
     return section;
   };
   return mapInTurns(
-    [...headings.keys()].filter((position) => headings[position]!.role === "body"),
+    [...headings.keys()].filter(
+      (position) => headings[position]!.role === "body" && !RESTATES.test(headings[position]!.title),
+    ),
     read,
     signal,
   );

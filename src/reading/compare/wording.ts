@@ -7,6 +7,8 @@ const POINTER = new RegExp(
   "gi",
 );
 const LIST_MARKER = /^\s*(?:[^\w\s+<[(=]+|\(?\w{1,2}[.)]|o) /;
+/** OASIS sets this above a remark, now as a paragraph and now as its first line. */
+const ASIDE_MARK = /^non[- ]normative (?:comment|example)s?(?:\n|$)/i;
 /** Signs and decimal points change what a sentence says; other punctuation does not. */
 const WORD = /[\p{L}\p{N}]+(?:(?<=\d)\.\d+)*|[<>=≤≥≠±%^+×÷]|(?<![\p{L}\p{N}])[-−–](?=\d)/gu;
 /** Case tells milli from mega, and bits from bytes. A symbol that could be a word counts only after a number. */
@@ -14,7 +16,7 @@ const UNIT =
   /((?<=\d\s?)(?:[mMpP](?:[AaJFHΩsSmg]|Pa)|[kKG]?[bB](?:ps)?)(?![\p{L}\p{N}])|(?<!\p{L})[mM](?:Wh?|V|Ah|Hz|[bB](?:ps|it)?)(?![\p{L}\p{N}]))/u;
 
 export function wordsOf(text: string): string[] {
-  const bare = withoutLabels(text).replace(LIST_MARKER, "").replace(POINTER, " ");
+  const bare = withoutLabels(text).replace(LIST_MARKER, "").replace(ASIDE_MARK, "").replace(POINTER, " ");
   const parts = bare.split(UNIT).map((part, index) => (index % 2 === 1 ? part : part.toLowerCase()));
   return parts.join("").replace(/[−–]/g, "-").match(WORD) ?? [];
 }
@@ -22,4 +24,19 @@ export function wordsOf(text: string): string[] {
 /** The words, and each pair of neighbours, so that order counts too. */
 export function featuresOf(words: string[]): Set<string> {
   return new Set([...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)]);
+}
+
+/** The words that went and those that came, where that is a small change in a long text. */
+export function smallDifference(before: string, after: string): [gone: string, come: string] | undefined {
+  const [a, b] = [before, after].map((text) => withoutLabels(text).split(/\s+/)) as [string[], string[]];
+  const isSame = (word: string, other?: string): boolean =>
+    other !== undefined && wordsOf(word).join() === wordsOf(other).join();
+  const sameStart = (x: string[], y: string[]): number => {
+    const differing = x.findIndex((word, at) => !isSame(word, y[at]));
+    return differing < 0 ? x.length : differing;
+  };
+  const start = sameStart(a, b);
+  const end = sameStart(a.slice(start).reverse(), b.slice(start).reverse());
+  const [gone = "", come = ""] = [a, b].map((words) => words.slice(start, words.length - end).join(" "));
+  return start + end > 15 && gone !== come && gone.length + come.length < 120 ? [gone, come] : undefined;
 }

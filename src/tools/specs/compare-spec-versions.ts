@@ -11,6 +11,7 @@ import { chooseSpec, sectionArgument, specArgument } from "./choose-spec.ts";
 import { continuation, cursorArgument, pageOf } from "./paging.ts";
 
 const MAX_TEXT_CHARS = 2000;
+const FOLDED = "Name a section that was added or removed to list its plain text too.";
 
 interface ShownSide {
   citation: Citation;
@@ -23,6 +24,7 @@ interface ShownChange {
   kind: ChangeKind;
   before?: ShownSide;
   after?: ShownSide;
+  difference?: [gone: string, come: string];
 }
 
 export const compareSpecVersions = defineTool({
@@ -43,11 +45,12 @@ export const compareSpecVersions = defineTool({
   async run({ from: fromName, to: toName, section, cursor }, context) {
     const [{ spec: from }, { spec: to }] = [await chooseSpec(context, fromName), await chooseSpec(context, toName)];
     const { compare } = await import("../../reading/compare/compare.ts");
+    const { smallDifference } = await import("../../reading/compare/wording.ts");
     const named = section ? sectionIn(from, to, section) : undefined;
     const comparison = await compare(from, to, context.signal);
     const { changes, scope } = named
       ? narrowed(comparison, from, to, named)
-      : { changes: comparison.changes, scope: "" };
+      : { changes: comparison.changes.filter(({ implied }) => !implied), scope: "" };
     const counts: Partial<Record<ChangeKind, number>> = {};
     for (const { kind } of changes) counts[kind] = (counts[kind] ?? 0) + 1;
     const sectionsOn = (side: "before" | "after"): number[] => changes.flatMap((change) => change[side]?.section ?? []);
@@ -68,6 +71,7 @@ export const compareSpecVersions = defineTool({
           kind: change.kind,
           before: shown(from, change.before),
           after: shown(to, change.after),
+          difference: smallDifference(change.before?.statement?.text ?? "", change.after?.statement?.text ?? ""),
         }),
         sizeOf: (change) => describeChange(change).length,
       }),
@@ -83,10 +87,11 @@ export const compareSpecVersions = defineTool({
     ]);
     const summary = totals.length > 0 ? `${totals.join("; ")}.` : "No changes.";
     const ignored = "Layout, numbering, moves of plain text, pictures, and front and back matter are not compared.";
+    const folded = !scope && ("section added" in counts || "section removed" in counts) && FOLDED;
     return joined([
       noteLines(notes),
       joined([`${from} → ${to}`, scope], ", "),
-      `${summary} ${ignored}`,
+      joined([summary, ignored, folded], " "),
       ...lines,
       continuation(changes),
     ]);
@@ -144,18 +149,8 @@ function shown(spec: Spec, side?: Side): ShownSide | undefined {
   };
 }
 
-function describeChange({ kind, before, after }: ShownChange): string {
+function describeChange({ kind, before, after, difference }: ShownChange): string {
   const levels = [before, after].map((side) => side?.levels.join(", ") || "no level");
   const line = (side?: ShownSide): string | undefined => side && `${formatCitation(side.citation)}: ${side.text}`;
-  return `- ${joined([kind === "level changed" && levels.join(" → "), line(before), line(after), before && after && difference(before.text, after.text)], "\n  ")}`;
-}
-
-/** Points out a small change in a long text. */
-function difference(before: string, after: string): string {
-  const [a, b] = [before.split(" "), after.split(" ")];
-  const same = (x: string[], y: string[]): number => [...x, undefined].findIndex((word, at) => !word || word !== y[at]);
-  const start = same(a, b);
-  const end = same(a.slice(start).reverse(), b.slice(start).reverse());
-  const [gone, come] = [a, b].map((words) => words.slice(start, words.length - end).join(" "));
-  return start + end > 15 && gone!.length + come!.length < 120 ? `Differs in: “${gone}” → “${come}”` : "";
+  return `- ${joined([kind === "level changed" && levels.join(" → "), line(before), line(after), difference && `Differs in: “${difference[0]}” → “${difference[1]}”`], "\n  ")}`;
 }
