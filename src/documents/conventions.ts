@@ -12,7 +12,7 @@ export function parseCaption(text: string): { kind: "table" | "figure"; label: s
 
 /** The start of a line that qualifies the table above it: "C.1: …", "M: …", "Note 2: …", "* …". */
 export const TABLE_NOTE =
-  /^(?:C\.? ?\d+[a-z]?\b|[MOXC](?:\.?\d+|\*+)? ?[:=]|Notes?(?: \d+)? ?[:.]|NOTE(?: \d+)?:|\*+ ?\S)/;
+  /^(?:C\.? ?\d+[a-z]?\b|(?:[MOXC]|N\/A)(?:\.?\d+|\*+)? ?(?:[:=]|[-–] )|Notes?(?: \d+)? ?[:.]|NOTE(?: \d+)?:|\*+ ?\S)/;
 
 /** A cell that says whether a feature is required: M, O, X or C.1, perhaps with the mark of a note. */
 export const STATUS =
@@ -21,6 +21,8 @@ export const STATUS =
 export const TEST_CASE_ID = /\b[A-Z][A-Z\d]*(?:\/[A-Za-z\d_-]+)*\/B[VI]-\d+-[A-Z]\b/;
 
 const APPENDIX = /^(?:Appendix|APPENDIX|Annex|ANNEX) ([A-Z](?:\.\d+)*)(?![\p{L}\d])[.:]?\s*[-–—:]?\s*(.*)$/u;
+/** One without a letter: "Appendix 2 Examples", "Annex: Codes". */
+export const UNLETTERED_APPENDIX = /^(?:Appendix|Annex)(?: \d{1,2}\b(?!\.\d)|:| [-–—]|$)/i;
 const NUMBERED = /^(\d{1,3}(?:\.\d{1,3})*[a-z]?|[A-Z](?:\.\d{1,3})+)\.?(?:\s*:\s+|\s+|(?=[A-Z][a-z]{3}))(\S.*)$/;
 
 /** Splits "4.2.1 Title", "1 : Title" or "Appendix B: Title". Any other text is all title. */

@@ -16,6 +16,9 @@ const STATED_VERSIONS = [
   /\b(?:Revision|Rev\.?):? ([A-Z])\b/,
   /\b[Vv](\d+(?:\.\d+)+)\b/,
 ];
+/** Errata are named in the title, and OASIS's stages before a standard on a line of their own. */
+const ERRATA = /\b(?:plus )?errata(?: \d+)?/i;
+const STAGE = /^(?:Committee Specification(?: Draft)?|Working Draft|Candidate OASIS Standard) \d+\b/m;
 /** Bluetooth's covers until 2013 write 1.0 as "V10r00". */
 const PACKED_VERSION = /\bV(\d)(\d)(\d)?(?:r\d+)?\b/;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -49,7 +52,8 @@ export function identify(printedTitle: string, cover: string[]): Identity {
   const stated = statedVersion(cover.filter(isOwn).join("\n"));
   // A cover may say "Profile 1.7" in the title and "Revision V1.7.0" below it.
   const version = titled && !stated?.startsWith(titled) ? titled : stated;
-  return { title, shortName: shortNameFor(title), version: version ?? date, date };
+  const edition = ERRATA.exec(inTitle?.[0] ?? "")?.[0] ?? STAGE.exec(coverText)?.[0];
+  return { title, shortName: shortNameFor(title), version: version ?? date, ...(edition ? { edition } : {}), date };
 }
 
 function statedVersion(coverText: string): string | undefined {

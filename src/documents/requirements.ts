@@ -1,4 +1,5 @@
-export type Level = "shall" | "shall not" | "should" | "should not" | "may";
+/** "May not" is neither a permission nor surely a ban: authors use it for "might not" as well as for "shall not". */
+export type Level = "shall" | "shall not" | "should" | "should not" | "may" | "may not";
 
 /**
  * OASIS and the IETF bind with capitals only. Bluetooth, ISO and ETSI bind with "shall", and keep "must" for what follows
@@ -8,12 +9,12 @@ export type KeywordStyle = "capitals" | "lower case" | "plain";
 
 const ordinaryWords = (binding: string): RegExp =>
   new RegExp(
-    String.raw`\b(?:${binding}|SHALL|[Ss]hould|SHOULD|MUST)(?: not| NOT| never)?\b|\b(?:may|MAY)\b|^May(?= [a-z])`,
+    String.raw`\b(?:${binding}|SHALL|[Ss]hould|SHOULD|MUST)(?: not| NOT| never)?\b|\b(?:may(?: (?:be )?or may not)?|MAY)(?: not(?! only)| NOT| never)?\b|^May(?= [a-z])(?: not\b)?`,
     "g",
   );
 
 const KEYWORDS: Record<KeywordStyle, RegExp> = {
-  capitals: /\b(?:(?:MUST|SHALL|SHOULD)(?: NOT)?|(?:NOT )?RECOMMENDED|REQUIRED|MAY|OPTIONAL)\b/g,
+  capitals: /\b(?:(?:MUST|SHALL|SHOULD|MAY)(?: NOT)?|(?:NOT )?RECOMMENDED|REQUIRED|OPTIONAL)\b/g,
   "lower case": ordinaryWords("[Ss]hall"),
   plain: ordinaryWords("[Ss]hall|[Mm]ust"),
 };
@@ -35,7 +36,7 @@ export function keywordsIn(text: string, style: KeywordStyle): string[] {
 export function levelOf(keyword: string): Level {
   const word = keyword.toLowerCase();
   const level = /must|shall|required/.test(word) ? "shall" : /should|recommended/.test(word) ? "should" : "may";
-  return level !== "may" && /not|never/.test(word) ? `${level} not` : level;
+  return /not|never/.test(word) && !word.includes(" or ") ? `${level} not` : level;
 }
 
 function lowerCase(text: string): string {

@@ -62,7 +62,9 @@ export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] 
     if (kind === "figure" || kind === "code") continue;
     const text = piece.text.trim();
     const depth = kind === "item" ? 1 + (piece.text.length - piece.text.trimStart().length) / 2 : 0;
-    const own = piece.cells ? rowStatements(piece.cells, table!, style) : sentenceStatements(text, style);
+    const own = piece.cells
+      ? rowStatements(withSpannedStatuses(piece), table!, style)
+      : sentenceStatements(text, style);
     if (kind === "note" && STATUS_NOTE.test(text)) for (const statement of own) statement.levels = [];
     const leadIns = above.slice(0, depth).filter((lead, level) => level > 0 || introducesList(lead.text));
     const leadIn = table?.caption ?? leadIns.map((lead) => lead.text).join(" ");
@@ -149,6 +151,14 @@ function conditionOf(sentence: string, keyword: string): string | undefined {
   const clause = opening && CLAUSE_ENDS.map((end) => end.exec(opening)?.[1]).find(Boolean);
   const closing = CLOSING_CONDITION.exec(sentence.slice(at))?.[0].replace(/ ?\[[^\]]*-\d+\]$|(?<=^[^(]*)\)$/, "");
   return [clause, closing].filter(Boolean).join(" … ");
+}
+
+/** One M across the columns of two roles binds both. */
+function withSpannedStatuses({ cells, spanned = [] }: Piece): string[] {
+  const filled = [...cells!];
+  for (const column of spanned)
+    if (column > 1 && STATUS.test(filled[column - 1]!)) filled[column] = filled[column - 1]!;
+  return filled;
 }
 
 /** A row with M, O or C.1 gives a statement for each such cell; any other row is one, and so is each rule in it. */

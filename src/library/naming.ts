@@ -36,6 +36,7 @@ function bestMatches(specs: Spec[], name: string): Spec[] {
       anyFile(spec, (file) => file === wanted) ||
       (fold(decodeURIComponent(spec.url)).endsWith(`/${wanted.replace(/^\.?\//, "")}`) && wanted.includes("/")),
     (spec) => anyFile(spec, (file) => `/${wanted}`.endsWith(`/${file}`) || file.endsWith(`/${wanted}`)),
+    ({ identity }) => identity.edition !== undefined && fingerprint(documentName(identity)) === loose,
     (spec) => version !== "" && isCalled(spec, stem) && isVersion(spec.identity, version),
     (spec) => anyFile(spec, (file) => file.includes(wanted)) || isCalled(spec, wanted),
     // "hfp@1.1" must not pass for "HFP 1.10" once the punctuation is gone.

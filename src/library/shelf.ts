@@ -66,10 +66,12 @@ export function buildShelf(index: IndexReader, folders: LibraryFolder[], scan: S
     records.delete(file.path);
     if (record?.stamp !== file.stamp) return { ...file, state: record ? "changed" : "new" };
     if (record.failure) return { ...file, state: "failed", failure: record.failure };
-    const stored = index.document(record.hash);
-    if (!stored) return { ...file, state: "new" };
-    if (specs.has(stored)) specs.get(stored)!.copies.push(file.name);
-    else specs.set(stored, new Spec(stored, file.name, pathToFileURL(file.path).href));
+    const held = index.documentsIn(record.hash);
+    if (held.length === 0) return { ...file, state: "new" };
+    for (const stored of held) {
+      if (specs.has(stored)) specs.get(stored)!.copies.push(file.name);
+      else specs.set(stored, new Spec(stored, file.name, pathToFileURL(file.path).href));
+    }
     return { ...file, state: "fresh" };
   });
   index.keepOnly(new Set([...specs.keys()].map((stored) => stored.hash)));

@@ -5,6 +5,7 @@ export interface Citation {
   document: string;
   title: string;
   version: string;
+  edition?: string;
   file: string;
   /** "Vol 3, Part F", or empty. */
   part: string;
@@ -47,6 +48,7 @@ export function cite(source: Citable, sectionIndex: number, quoted?: Located & {
     document: source.identity.shortName,
     title: source.identity.title,
     version: source.identity.version,
+    ...(source.identity.edition ? { edition: source.identity.edition } : {}),
     file: source.file,
     part: heading.part,
     section: chain.findLast(({ number }) => number)?.number ?? "",
@@ -61,9 +63,9 @@ export function cite(source: Citable, sectionIndex: number, quoted?: Located & {
 
 /** "Core 6.2, Vol 3, Part F, §3.4.1.1, p. 1505" */
 export function formatCitation(citation: Citation): string {
-  const { document, version, part, section, unnumbered, page, printedPage } = citation;
+  const { document, version, edition, part, section, unnumbered, page, printedPage } = citation;
   return [
-    documentName({ shortName: document, version }),
+    documentName({ shortName: document, version, edition }),
     part,
     section && `§${section}`,
     unnumbered && `“${unnumbered}”`,
@@ -77,8 +79,12 @@ export function formatPages({ page, lastPage = page }: Located): string {
   return `${page === lastPage ? "p." : "pp."} ${range(page, lastPage)}`;
 }
 
-export function documentName({ shortName, version }: Pick<Identity, "shortName" | "version">): string {
-  return `${shortName} ${version}`.trim();
+export function documentName({
+  shortName,
+  version,
+  edition,
+}: Pick<Identity, "shortName" | "version" | "edition">): string {
+  return [shortName, version, edition].filter(Boolean).join(" ");
 }
 
 export function headingText({ number, title }: Pick<Heading, "number" | "title">): string {

@@ -3,10 +3,14 @@ export interface SpecDocument {
   identity: Identity;
   /** 0 for formats without pages. */
   pageCount: number;
+  /** Where it begins, if other specifications come before it in its file. */
+  firstPage?: number;
   /** The number printed on a page, by page, only where the two differ. */
   printedPages: Record<number, string>;
   /** In reading order, so a section's descendants follow it directly. */
   sections: Section[];
+  /** The specifications that follow it in a PDF that joins several. */
+  joined?: SpecDocument[];
 }
 
 export interface Identity {
@@ -15,6 +19,8 @@ export interface Identity {
   shortName: string;
   /** "1.9", "p31", or the date where the document has no number. Empty when it states neither. */
   version: string;
+  /** What tells it from the released text of that version: "Plus Errata 01", "Committee Specification 02". */
+  edition?: string;
   /** YYYY-MM-DD, or empty. */
   date: string;
 }
@@ -80,6 +86,8 @@ export interface Figure extends Located {
 export interface Row extends Located {
   /** One per column. A cell that spans rows is repeated in each; one that spans columns fills only the first. */
   cells: string[];
+  /** The columns that a cell on their left spans. */
+  spanned?: number[];
 }
 
 export interface Table extends Located {

@@ -9,7 +9,11 @@ export interface Piece extends Located {
   table?: Table;
   /** Of a row. */
   cells?: string[];
+  spanned?: number[];
 }
+
+/** Stands in a column that the cell on its left spans, which would otherwise pass for an empty one. */
+const SPANNED = "←";
 
 /** A listing can fill a page, so it is quoted some lines at a time. */
 const CODE_PIECE = /.+(?:\n+.+){0,11}/g;
@@ -38,7 +42,10 @@ export function rowText(cells: string[]): string {
 
 function tablePieces(table: Table): Piece[] {
   return [
-    ...table.rows.map(({ cells, ...pages }): Piece => ({ kind: "row", text: rowText(cells), table, cells, ...pages })),
+    ...table.rows.map(({ cells, spanned, ...pages }): Piece => {
+      const shown = spanned ? cells.map((cell, column) => (spanned.includes(column) ? SPANNED : cell)) : cells;
+      return { kind: "row", text: rowText(shown), table, cells, spanned, ...pages };
+    }),
     ...table.notes.map((note): Piece => ({ ...note, kind: "note", table })),
   ];
 }

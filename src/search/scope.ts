@@ -39,7 +39,7 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
       versions.flatMap((version) => latest(members.filter((spec) => isVersion(spec.identity, version))));
     const noteAbsent = (versions: string[], source: string): void => {
       const missing = versions.find((version) => inVersions([version]).length === 0);
-      if (missing) absent.set(family, `${documentName({ ...identity, version: missing })}${source}`);
+      if (missing) absent.set(family, `${documentName({ shortName: identity.shortName, version: missing })}${source}`);
     };
     // A test suite has revisions of its own, whichever version of its specification is meant.
     if (!isTestDocument(members[0]!) || asked.some((version) => /^p/i.test(version))) noteAbsent(asked, "");

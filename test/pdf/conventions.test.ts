@@ -7,6 +7,7 @@ import { keywordStyle, keywordsIn } from "../../src/documents/requirements.ts";
 import { sectionNamesIn } from "../../src/documents/section-names.ts";
 import { termsOf } from "../../src/library/terms.ts";
 import { compareVersions } from "../../src/library/versions.ts";
+import { documentName } from "../../src/model/citation.ts";
 
 const SEEDED = { seed: 2, numRuns: 300 };
 const sectionNumber = fc
@@ -30,6 +31,14 @@ test.each([
   ["Battery Service", ["Version: v1.1"], "Battery Service", "BAS", "1.1"],
 ])("the cover %s is read", (printed, cover, title, shortName, version) => {
   expect(identify(printed, cover)).toMatchObject({ title, shortName, version });
+});
+
+test.each([
+  ["Kettle Version 3.1 Plus Errata 02", ["Standard"], "Kettle 3.1 Plus Errata 02"],
+  ["Kettle Version 3.1", ["Committee Specification 01"], "Kettle 3.1 Committee Specification 01"],
+  ["Kettle Version 3.1", ["Standard", "See the errata for corrections."], "Kettle 3.1"],
+])("%s with %j is cited as %s", (printed, cover, name) => {
+  expect(documentName(identify(printed, cover))).toBe(name);
 });
 
 test("versions go by their numbers, and by date where one has none", () => {

@@ -40,6 +40,19 @@ describe("a document", () => {
     expect(sections.filter(({ title }) => title.includes("Recipes"))).toMatchObject([{ number: "A" }]);
   });
 
+  test("ends its references at an appendix that has no letter", async () => {
+    const content = [
+      ...["Tea", "Milk", "References"].flatMap((title, at) => [
+        heading(`${at + 1}`, title),
+        paragraph(prose("pot", 2)),
+      ]),
+      heading("", "Appendix 1 Recipes"),
+      paragraph("Soup."),
+    ];
+    const { sections } = await readPdf(await specPdf("Kettle Profile", "1.0", content, { bookmarks: false }));
+    expect(sections.at(-1)).toMatchObject({ title: "Appendix 1 Recipes", parent: -1, role: "body" });
+  });
+
   test("has no sections of the numbered affiliations above its contents", async () => {
     const chapters = ["Tea", "Milk", "Sugar"].flatMap((title, at) => [
       heading(`${at + 1}`, title),
@@ -128,6 +141,13 @@ describe("text", () => {
     expect(text.match(/first|other/g)).toEqual([...Array(12).fill("first"), ...Array(12).fill("other")]);
   });
 
+  test("that a pasted drawing's frame cuts off is left out", async () => {
+    const pasted = `q 72 300 200 100 re W n 60 590 100 30 re W n ${textAt(90, 600, "Template")} Q `;
+    expect(allText(await readPdf(rawPdf([pasted + textAt(72, 600, "Fill it with water.")])))).toBe(
+      "Fill it with water.",
+    );
+  });
+
   test("that is struck out is marked, and that is underlined is not", async () => {
     const lines = textAt(72, 600, "Wait nine ticks.") + textAt(72, 570, "Wait five ticks.");
     const pdf = rawPdf([`${lines}71 602.5 71 0.6 re f 71 568 71 0.6 re f`]);
@@ -192,6 +212,7 @@ test("a table keeps its rows, spans, caption and conditions across pages", async
     ["0xF0", "Rinse", "O"],
     ["0xFF", "Reserved for all purposes", ""],
   ]);
+  expect(textsOf({ blocks }).at(-2)).toBe("| 0xFF | Reserved for all purposes | ← |");
   expect(blocks[0].rows.at(-1).page).toBeGreaterThan(blocks[0].rows[0].page);
 });
 

@@ -19,6 +19,29 @@ test("each normative sentence has its levels and its condition", () => {
   ]);
 });
 
+test('"may not" is no permission, unlike "may or may not"', () => {
+  const found = requirements("The kettle may not run dry.", "It may or may not hum.", "It may not only hum but sing.");
+  expect(found.map(({ levels }) => levels)).toEqual([["may not"], ["may"], ["may"]]);
+});
+
+test("a status across two columns binds both", () => {
+  const document = documentOf([
+    [
+      "# 2 Boiling",
+      table(
+        "",
+        ["Feature", "Kettle", "Pot"],
+        [
+          ["Boil", "M", ""],
+          ["Hum", "O", "O"],
+        ],
+      ),
+    ],
+  ]);
+  document.sections[0].blocks[0].rows[0].spanned = [2];
+  expect(requirementsOf(specOf(document), 0)[1].text).toBe("Feature: Boil → Pot: M");
+});
+
 test("an item has its lead-ins, and a lead-in its items", () => {
   const found = requirements(
     "When it boils:",

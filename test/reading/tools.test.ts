@@ -100,6 +100,11 @@ describe("pictures", () => {
     expect((await view({ figure: "setting the brightness", highlight: "Procedure timeout" })).yellowRows).toEqual([]);
   });
 
+  test("a table is cropped with its caption", async () => {
+    const { yellowRows } = await view({ figure: "Table 2.1", page: 4, highlight: "Table 2.1" });
+    expect(yellowRows.length).toBeGreaterThan(0);
+  });
+
   test("a table of two pages says so, and a page that is not there is refused", async () => {
     expect((await view({ figure: "Table 2.1", page: 4 })).text).toMatch(/pp\. 3–4.*§2\.3, p\. 4/s);
     expect((await call("view_spec_page", { spec: "lantern", page: 99 })).text).toContain("Its pages are 1 to 7");

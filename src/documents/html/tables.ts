@@ -39,7 +39,9 @@ export function toTable(table: Element, textOf: (cell: Element) => CellText): Ta
     return slots.at(-1)?.first ? [...new Set(slots.map((slot) => slot.text))].join(" ").trim() : "";
   });
   const rows = grid.slice(head.length).map((row) => {
-    return { cells: columns((column) => (row[column]?.first ? row[column].text : "")), page: 0 };
+    const spanned = used.flatMap((column, at) => (row[column]?.text && !row[column].first ? at : []));
+    const cells = columns((column) => (row[column]?.first ? row[column].text : ""));
+    return { cells, ...(spanned.length > 0 ? { spanned } : {}), page: 0 };
   });
   const caption = childrenNamed(table, /^caption$/).map((element) => textOf(element).text);
   return { kind: "table", caption: caption.join(" "), header: head.length > 0 ? header : [], rows, notes: [], page: 0 };

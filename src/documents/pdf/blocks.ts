@@ -77,7 +77,7 @@ function captionSides(flow: Flow, sections: Element[][]): CaptionSides {
 const MAX_CAPTION_DISTANCE = 70;
 
 function pictureBeside(flow: Flow, caption: Paragraph, side: Side): Band | undefined {
-  const { pictures } = flow.pages[caption.page - 1]!;
+  const { pictures } = flow.pageOf(caption);
   return side === "above"
     ? pictures.findLast((band) => band.top < caption.top && caption.top - band.bottom < MAX_CAPTION_DISTANCE)
     : pictures.find((band) => band.bottom > caption.bottom && band.top - caption.bottom < MAX_CAPTION_DISTANCE);
@@ -85,7 +85,7 @@ function pictureBeside(flow: Flow, caption: Paragraph, side: Side): Band | undef
 
 /** A wide diagram is often set in rows, each a picture of its own, with no text between them. */
 function withUpperParts(flow: Flow, caption: Paragraph, drawn: Band): Band {
-  const { pictures, items } = flow.pages[caption.page - 1]!;
+  const { pictures, items } = flow.pageOf(caption);
   const upper = pictures.findLast(({ bottom }) => bottom <= drawn.top);
   if (!upper || drawn.top - upper.bottom > MAX_CAPTION_DISTANCE) return drawn;
   const between = items.filter((item) => bottomOf(item) > upper.bottom && topOf(item) < drawn.top);
@@ -110,6 +110,7 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
     if (table) {
       table.caption = caption.text;
       if (caption.page < table.page || caption.page > (table.lastPage ?? table.page)) table.captionPage = caption.page;
+      widenBand(table, caption);
       absorbed.add(caption);
     } else if (kind === "figure") {
       for (const part of parts) absorbed.add(part);
@@ -127,10 +128,20 @@ function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[]
     else if (figures.has(element)) blocks.push(figures.get(element)!);
     else if (isLooseLabels(element))
       blocks.push({ kind: "figure", caption: "", text: element.text, page: element.page });
-    else if (last?.kind === "table" && isNote(element, last)) last.notes.push(toProse(element));
-    else blocks.push(element.kind === "item" ? toListItem(element, indents) : toProse(element));
+    else if (last?.kind === "table" && isNote(element, last)) {
+      last.notes.push(toProse(element));
+      widenBand(last, element);
+    } else blocks.push(element.kind === "item" ? toListItem(element, indents) : toProse(element));
   }
   return blocks;
+}
+
+/** A picture of a table shows its caption and conditions too, as far as they stand on its pages. */
+function widenBand({ bands, page }: Table, paragraph: Paragraph): void {
+  const band = bands?.[paragraph.page - page];
+  if (!band || paragraph.lastPage) return;
+  band.top = Math.min(band.top, paragraph.top);
+  band.bottom = Math.max(band.bottom, paragraph.bottom);
 }
 
 /** Of a picture without a caption. A framed note also lies in a drawing, but reads as sentences. */
@@ -153,7 +164,7 @@ function adjacentTable(element: Element | undefined): Table | undefined {
 function captionedTable(elements: Element[], captionIndex: number, step: number): Table | undefined {
   let index = captionIndex + step;
   const isNoteAt = (element: Element | undefined): boolean =>
-    element?.kind === "paragraph" && TABLE_NOTE.test(element.text);
+    (element?.kind === "paragraph" || element?.kind === "item") && TABLE_NOTE.test(element.text);
   while (isNoteAt(elements[index])) index += step;
   // One remark may stand between a table and the caption below it.
   if (step < 0 && elements[index]?.kind === "paragraph" && elements[captionIndex + 1]?.kind !== "table") index--;

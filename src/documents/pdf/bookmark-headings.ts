@@ -99,7 +99,7 @@ function spanMatching(flow: Flow, at: number, firstText: string, wanted: string)
 function targetPosition(flow: Flow, { page, point }: Bookmark): number {
   let position = flow.startOf(page);
   if (!point) return position;
-  const { top } = transformBox(flow.pages[page - 1]!.toDisplay, point.x, point.y, point.x, point.y);
+  const { top } = transformBox(flow.page(page)!.toDisplay, point.x, point.y, point.x, point.y);
   while (position < flow.startOf(page + 1) && bottomOf(flow.items[position]!) < top) position++;
   return position;
 }

@@ -14,12 +14,15 @@ const SUBTITLE_SIZE = 16;
 export function identifyPdf(pages: Page[]): Identity {
   const running = [...new Set(pages.slice(0, 6).flatMap((page) => page.furniture))];
   const cover = pages.find((page) => page.items.length > 0) ?? pages[0]!;
-  const coverText = cover.items.flatMap((item) =>
-    item.kind === "line" ? item.text : item.slots.map((row) => row.flatMap((cell) => cell.lines).join(" ")),
-  );
   const core = running.find((text) => CORE_HEADER.test(text));
   if (core) return identify("Bluetooth Core Specification", [`Version ${CORE_HEADER.exec(core)![1]}`, ...running]);
-  return identify(coverTitle(cover), [...coverText, ...running]);
+  return identify(coverTitle(cover), [...coverText(cover), ...running]);
+}
+
+export function coverText(cover: Page): string[] {
+  return cover.items.flatMap((item) =>
+    item.kind === "line" ? item.text : item.slots.map((row) => row.flatMap((cell) => cell.lines).join(" ")),
+  );
 }
 
 /** The largest text, and a large subtitle: a series' name alone would make its documents look like versions of one. */

@@ -1,3 +1,4 @@
+import type { Located } from "../../model/document.ts";
 import { commonest } from "./geometry.ts";
 import type { Line } from "./lines.ts";
 import type { Font } from "./page-words.ts";
@@ -39,13 +40,21 @@ export class Flow {
     }
   }
 
-  pageOf(item: Item): Page {
-    return this.pages[item.page - 1]!;
+  get firstPage(): number {
+    return this.pages[0]!.number;
+  }
+
+  page(pageNumber: number): Page | undefined {
+    return this.pages[pageNumber - this.firstPage];
+  }
+
+  pageOf({ page }: Located): Page {
+    return this.page(page)!;
   }
 
   /** The position of a page's first item, or of the next one if it has none. */
   startOf(pageNumber: number): number {
-    return this.pageStarts[pageNumber - 1] ?? this.items.length;
+    return this.pageStarts[pageNumber - this.firstPage] ?? this.items.length;
   }
 
   lineAt(position: number): Line | undefined {

@@ -1,5 +1,5 @@
 import type { Heading } from "../../model/document.ts";
-import { sectionRole } from "../conventions.ts";
+import { sectionRole, UNLETTERED_APPENDIX } from "../conventions.ts";
 import { bookmarkHeadings, DIVISION } from "./bookmark-headings.ts";
 import type { Bookmark } from "./bookmarks.ts";
 import type { Flow } from "./flow.ts";
@@ -16,7 +16,7 @@ export interface OutlineEntry {
 
 export function buildOutline(flow: Flow, bookmarks: Bookmark[]): OutlineEntry[] {
   const found = merge(bookmarkHeadings(flow, bookmarks), typesetHeadings(flow));
-  const marks = withRunningParts(flow, withoutAffiliations(found));
+  const marks = withRunningParts(flow, withoutAffiliations(found, flow.firstPage));
   const structured = marks.some((mark) => mark.number) || marks.length > 2;
   const entries: OutlineEntry[] = [];
   const open: { mark: Mark; index: number }[] = [];
@@ -30,7 +30,7 @@ export function buildOutline(flow: Flow, bookmarks: Bookmark[]): OutlineEntry[] 
       number: "",
       title: isCover ? "Front matter" : "Opening text",
       part: "",
-      page: 1,
+      page: flow.firstPage,
       role,
     };
     entries.push({ heading, from: 0, to: firstAt });
@@ -73,10 +73,12 @@ function merge(bookmarked: Mark[], typeset: Mark[]): Mark[] {
 }
 
 /** A paper numbers its authors' employers on its first page, above the contents, and then begins again at 1. */
-function withoutAffiliations(marks: Mark[]): Mark[] {
+function withoutAffiliations(marks: Mark[], firstPage: number): Mark[] {
   const contents = marks.findIndex((mark) => sectionRole(mark.title) === "contents");
   if (contents < 0 || marks.slice(contents).find((mark) => mark.number)?.number !== "1") return marks;
-  return marks.filter((mark, index) => index > contents || mark.page > 1 || !mark.number || mark.depth !== undefined);
+  return marks.filter(
+    (mark, index) => index > contents || mark.page > firstPage || !mark.number || mark.depth !== undefined,
+  );
 }
 
 /** Where no bookmark says "Part F", as in an excerpt or an old Core, the running header does. */
@@ -109,7 +111,7 @@ function isInside(mark: Mark, outer: Mark): boolean {
   if (isDivision(mark)) return false;
   if (isDivision(outer)) return true;
   if (mark.number) return false;
-  if (sectionRole(mark.title) !== "body") return false;
+  if (sectionRole(mark.title) !== "body" || UNLETTERED_APPENDIX.test(mark.title)) return false;
   return outer.number ? (mark.size ?? 0) <= (outer.size ?? 99) : (mark.size ?? 0) < (outer.size ?? 0);
 }
 
@@ -124,6 +126,6 @@ function partOf(flow: Flow, mark: Mark, inherited: string): string {
   const [, , volume, part] = DIVISION.exec(mark.title)!;
   if (volume) return `Vol ${volume}`;
   // A volume that comes as a file of its own names itself only in its headers.
-  const running = runningPart(flow.pages[mark.page] ?? flow.pages.at(-1)!) ?? "";
+  const running = runningPart(flow.page(mark.page + 1) ?? flow.pages.at(-1)!) ?? "";
   return [/^Vol \d+/.exec(inherited || running)?.[0], `Part ${part!.toUpperCase()}`].filter(Boolean).join(", ");
 }

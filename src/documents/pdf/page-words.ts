@@ -1,4 +1,5 @@
 import { cleanText } from "../clean-text.ts";
+import { isClippedAway } from "./clipping.ts";
 import { type Box, type Matrix, transformBox } from "./geometry.ts";
 import type { Pdf } from "./pdfium.ts";
 import { isPrivateSymbol, privateSymbol } from "./symbol-fonts.ts";
@@ -23,7 +24,9 @@ export interface Word {
 interface Style {
   font: Font;
   size: number;
-  direction: "upright" | "turned" | "slanted";
+  turned: boolean;
+  /** A watermark, or out of sight. */
+  ignored: boolean;
 }
 
 /** PDFium's stand-in for a hyphen at the end of a line; it reports no line break after it. */
@@ -70,7 +73,7 @@ export class WordReader {
 
   private addRun(words: Word[], start: number, last: number): void {
     const style = this.styleAt(start);
-    if (style.direction === "slanted") return; // a watermark
+    if (style.ignored) return;
     const object = this.styledObject;
     const word = this.measure(start, last, style);
     const oneObject = start === last || this.pdf.api.FPDFText_GetTextObject(this.textPage, last) === object;
@@ -122,7 +125,7 @@ export class WordReader {
     return /[\dA-F]$/.test(before) && String.fromCharCode(...this.codes.slice(index, index + 2)) === "16";
   }
 
-  private measure(start: number, last: number, { font, size, direction }: Style): Word {
+  private measure(start: number, last: number, { font, size, turned }: Style): Word {
     const { pdf } = this;
     const origin = this.originAt(start);
     pdf.api.FPDFText_GetLooseCharBox(this.textPage, last, pdf.scratch);
@@ -134,7 +137,6 @@ export class WordReader {
       else if (isPrivateSymbol(code)) text += privateSymbol(code, this.styleAt(index).font.name);
       else if (code <= 0x10ffff) text += String.fromCodePoint(code);
     }
-    const turned = direction === "turned";
     const left = turned ? end.left : origin.left;
     const baseline = turned ? (origin.top + end.top + end.bottom) / 3 : origin.top;
     return { text: cleanText(text).trim(), left, right: end.right, baseline, size, font, turned };
@@ -159,8 +161,8 @@ export class WordReader {
     const scale = Math.abs(a * d - b * c) / (Math.hypot(a, b) || 1);
     const size = Math.round(Math.abs(pdf.api.FPDFText_GetFontSize(this.textPage, index)) * scale * 10) / 10 || 1;
     const slanted = across > 0.2 * Math.abs(along) && Math.abs(along) > 0.2 * across && size > 24;
-    const direction = slanted ? "slanted" : across > along ? "turned" : "upright";
-    this.style = { font: this.fontOf(object), size, direction };
+    const ignored = slanted || isClippedAway(pdf, object);
+    this.style = { font: this.fontOf(object), size, turned: !slanted && across > along, ignored };
     return this.style;
   }
 

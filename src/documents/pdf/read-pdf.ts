@@ -1,11 +1,12 @@
 import type { SpecDocument } from "../../model/document.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { buildBlocks } from "./blocks.ts";
-import { readBookmarks } from "./bookmarks.ts";
+import { type Bookmark, readBookmarks } from "./bookmarks.ts";
 import { identifyPdf } from "./cover.ts";
 import { Flow } from "./flow.ts";
 import { removeFurniture, removeLineNumbers } from "./furniture.ts";
 import { LineJoiner } from "./hyphenation.ts";
+import { splitJoined } from "./joined.ts";
 import { buildOutline } from "./outline.ts";
 import { type Page, readPages } from "./pages.ts";
 import { isCutOff, Pdf } from "./pdfium.ts";
@@ -27,21 +28,35 @@ export async function readPdf(bytes: Uint8Array, options: PdfOptions = {}): Prom
       throw new SpecwireError("unreadable", `It has more than ${MAX_PAGES} pages.`, "Split it into smaller files.");
     }
     const pages = readPages(pdf, options.onPage ?? (() => {}));
-    removeFurniture(pages);
-    removeLineNumbers(pages);
+    const parts = splitJoined(pages);
+    for (const part of parts) {
+      removeFurniture(part);
+      removeLineNumbers(part);
+    }
     requireText(pages);
-    const flow = new Flow(pages);
-    const outline = buildOutline(flow, options.ignoreBookmarks ? [] : readBookmarks(pdf));
-    const blocks = buildBlocks(flow, outline, new LineJoiner(pages));
-    return {
-      identity: identifyPdf(pages),
-      pageCount: pages.length,
-      printedPages: printedPageNumbers(pages),
-      sections: outline.map(({ heading }, index) => ({ ...heading, blocks: blocks[index]! })),
-    };
+    const bookmarks = options.ignoreBookmarks ? [] : readBookmarks(pdf);
+    const [first, ...joined] = parts.map((part) => toDocument(part, bookmarks));
+    return joined.length > 0 ? { ...first!, joined } : first!;
   } finally {
     pdf.close();
   }
+}
+
+function toDocument(pages: Page[], bookmarks: Bookmark[]): SpecDocument {
+  const flow = new Flow(pages);
+  const { firstPage } = flow;
+  const outline = buildOutline(
+    flow,
+    bookmarks.filter(({ page }) => flow.page(page)),
+  );
+  const blocks = buildBlocks(flow, outline, new LineJoiner(pages));
+  return {
+    identity: identifyPdf(pages),
+    pageCount: pages.length,
+    ...(firstPage > 1 ? { firstPage } : {}),
+    printedPages: printedPageNumbers(pages),
+    sections: outline.map(({ heading }, index) => ({ ...heading, blocks: blocks[index]! })),
+  };
 }
 
 /** A scan may still carry a typed cover or stamp. */

@@ -45,9 +45,11 @@ export function toTable(grids: Grid[], joiner: LineJoiner): Table {
       const previous = rows.at(-1);
       // A cell that is empty from the top of the page down is the rest of one that the page break cut.
       const cut = grid !== first && slots[0]!.row <= start && cells[0] === "";
-      if (!previous || !cut) rows.push({ cells, page: grid.page });
+      const spanned = spannedColumns(columns, grid, slots).filter((column) => !cells[column]);
+      const row = { cells, ...(spanned.length > 0 ? { spanned } : {}), page: grid.page };
+      if (!previous || !cut) rows.push(row);
       else if (index === 0 && isRestOf(previous.cells, cells)) extendRow(previous, cells, grid.page, joiner);
-      else rows.push({ cells: withLeadingCells(previous.cells, cells), page: grid.page });
+      else rows.push({ ...row, cells: withLeadingCells(previous.cells, cells) });
     });
   }
   const lastPage = grids.at(-1)!.page;
@@ -89,6 +91,16 @@ function columnOf(columns: number[], grid: Grid, cell: Cell): number {
   );
 }
 
+/** The slot of a row that lies in the column with this left edge. */
+function slotAt(grid: Grid, row: Cell[], edge: number): Cell | undefined {
+  return row[grid.columnEdges.findLastIndex((known) => known - grid.columnEdges[0]! <= edge + EDGE_TOLERANCE)];
+}
+
+function spannedColumns(columns: number[], grid: Grid, row: Cell[]): number[] {
+  const cells = columns.map((edge) => slotAt(grid, row, edge));
+  return [...cells.keys()].filter((column) => cells[column]?.lines.length && cells[column] === cells[column - 1]);
+}
+
 function rowKey(slots: Cell[]): string {
   return fingerprint([...new Set(slots)].flatMap((cell) => cell.lines).join(""));
 }
@@ -112,11 +124,8 @@ function headerRowCount({ slots }: Grid): number {
 }
 
 function headerOf(grid: Grid, rowCount: number, columns: number[], joiner: LineJoiner): string[] {
-  const edges = relativeEdges(grid);
-  const stacks = columns.map((edge) => {
-    const slot = edges.findLastIndex((known) => known <= edge + EDGE_TOLERANCE);
-    return [...new Set(grid.slots.slice(0, rowCount).flatMap((row) => row[slot] ?? []))];
-  });
+  const head = grid.slots.slice(0, rowCount);
+  const stacks = columns.map((edge) => [...new Set(head.flatMap((row) => slotAt(grid, row, edge) ?? []))]);
   return stacks.map((stack, column) => {
     if (stack.at(-1) === stacks[column - 1]?.at(-1)) return "";
     return stack

@@ -1,4 +1,4 @@
-import { parseCaption, parseHeading, sectionRole, TEST_CASE_ID } from "../conventions.ts";
+import { parseCaption, parseHeading, sectionRole, TEST_CASE_ID, UNLETTERED_APPENDIX } from "../conventions.ts";
 import { countDrawnNumbers } from "./drawn-numbers.ts";
 import { type Flow, isContentsEntry } from "./flow.ts";
 import { type Mark, numberPath, skippedBetween } from "./heading-marks.ts";
@@ -15,6 +15,8 @@ interface Candidate extends Mark {
 const LOOK_BACK = 60;
 const RESTART_COST = 2.5;
 const MAX_SKIPPED = 12;
+/** ETSI and ISO set the title on the line below. */
+const ANNEX_LABEL = /^Annex [A-Z] \(\w+\):$/;
 
 /** Headings by their look: numbered lines that stand out and count on from each other, and a few known titles. */
 export function typesetHeadings(flow: Flow): Mark[] {
@@ -32,7 +34,7 @@ export function typesetHeadings(flow: Flow): Mark[] {
     if (!mark.number) {
       const isEntry = isContentsEntry(flow.lineAt(at + mark.span - 1)!);
       if (line.afterPicture && !isEntry && !flow.inPicture(line)) drawn.push(mark);
-      else if (isKnownTitle(line) && !continuesParagraph(flow, at) && !isEntry) unnumbered.push(mark);
+      else if (isKnownTitle(flow, line) && !continuesParagraph(flow, at) && !isEntry) unnumbered.push(mark);
     } else if (!contentsPages.has(line.page) || !isAmongContents(flow, at) || sectionRole(mark.title) === "contents") {
       const weight = headingWeight(flow, at, mark);
       if (weight > 0) candidates.push({ ...mark, path: numberPath(mark.number), weight });
@@ -57,7 +59,12 @@ function headingSpan(flow: Flow, at: number): number {
     if (!next || next.size !== line.size || next.font.bold !== line.font.bold) break;
     const close = next.page === line.page && next.baseline - line.baseline < 1.5 * line.size;
     const hangs = Math.abs(next.left - flow.lineAt(at)!.secondWordLeft) < 2 && line.size > flow.bodySize + 0.6;
-    if (!close || !(flow.wrapsInto(line, next) || hangs) || /^\d+(?:\.\d+)+ /.test(next.text)) break;
+    if (
+      !close ||
+      !(flow.wrapsInto(line, next) || hangs || ANNEX_LABEL.test(line.text)) ||
+      /^\d+(?:\.\d+)+ /.test(next.text)
+    )
+      break;
     line = next;
   }
   return span;
@@ -69,6 +76,8 @@ export function markAt(flow: Flow, at: number): Mark {
   const numberAlone = /^\d+(?:\.\d+)+$/.test(line.text) && flow.lineAt(at + 1)?.font.bold;
   const span = numberAlone ? 2 : headingSpan(flow, at);
   const texts = Array.from({ length: span }, (_, index) => flow.lineAt(at + index)!.text);
+  // The term's line may begin with the number of its paragraph, in the margin.
+  if (numberAlone && flow.lineAt(at + 1)!.left < line.left - line.size) texts[1] = texts[1]!.replace(/^1 /, "");
   const text = texts
     .map((part) => (/\w[-_/]$/.test(part) ? part : `${part} `))
     .join("")
@@ -76,7 +85,8 @@ export function markAt(flow: Flow, at: number): Mark {
   return { at, span, page: line.page, size: line.size, ...parseHeading(text) };
 }
 
-function isKnownTitle({ text }: Line): boolean {
+function isKnownTitle(flow: Flow, { text, size }: Line): boolean {
+  if (UNLETTERED_APPENDIX.test(text)) return size > flow.bodySize + 0.6;
   return TEST_CASE_ID.exec(text)?.index === 0 || sectionRole(text.replace(/:$/, "")) !== "body";
 }
 

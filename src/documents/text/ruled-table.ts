@@ -27,7 +27,10 @@ export function ruledTable(lines: Line[]): Table | undefined {
     });
   const toRow = (group: Line[]): Row => {
     const cells = group.map(cellsOf);
-    return { cells: cells[0]!.map((_, column) => joinLines(cells.map((line) => line[column]!))), page: group[0]!.page };
+    const { text, page } = group[0]!;
+    const spanned = edges.slice(0, -1).flatMap((left, column) => (text[left] === "|" ? [] : column));
+    const joined = cells[0]!.map((_, column) => joinLines(cells.map((line) => line[column]!)));
+    return { cells: joined, ...(spanned.length > 0 ? { spanned } : {}), page };
   };
   const rows = (body.length > 1 ? body : unruledRows(body[0]!, cellsOf)).map(toRow);
   const [page, lastPage] = [lines[0]!.page, lines.at(-1)!.page];

@@ -3,7 +3,7 @@ import { readDocument } from "../../documents/read-document.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { IndexWriter } from "../store/index-writer.ts";
 import { type PreparedDocument, prepareDocument } from "../store/prepare.ts";
-import { indexPath, openIndex } from "../store/schema.ts";
+import { indexPath, joinedHash, openIndex } from "../store/schema.ts";
 import { toFailure } from "./jobs.ts";
 import type { ReadReply, ReadRequest } from "./reader-thread.ts";
 
@@ -13,7 +13,7 @@ const reply = (message: ReadReply): void => parentPort!.postMessage(message);
 let writer: IndexWriter | undefined;
 
 parentPort!.on("message", async ({ bytes, format, store }: ReadRequest) => {
-  let prepared: PreparedDocument;
+  let prepared: PreparedDocument[];
   let reportedAt = 0;
   try {
     const document = await readDocument(bytes, format, (done, total) => {
@@ -21,7 +21,7 @@ parentPort!.on("message", async ({ bytes, format, store }: ReadRequest) => {
       reportedAt = performance.now();
       reply({ kind: "page", done, total });
     });
-    prepared = prepareDocument(document);
+    prepared = [document, ...(document.joined ?? [])].map(prepareDocument);
   } catch (error) {
     if (!(error instanceof SpecwireError)) throw error;
     return reply({ kind: "unreadable", reason: error.message });
@@ -30,9 +30,13 @@ parentPort!.on("message", async ({ bytes, format, store }: ReadRequest) => {
     if (store) {
       reply({ kind: "storing" });
       writer ??= new IndexWriter(openIndex(indexPath(store.cacheDir)));
-      writer.addDocument(store.hash, prepared);
+      // The first goes in last, since it says that the file is indexed.
+      for (const [position, document] of [...prepared.entries()].reverse()) {
+        const hash = joinedHash(store.hash, position);
+        if (!writer.hasDocument(hash)) writer.addDocument(hash, document);
+      }
     }
-    reply({ kind: "read", summary: prepared.summary });
+    reply({ kind: "read", summary: prepared[0]!.summary });
   } catch (error) {
     reply({ kind: "store failed", failure: toFailure(error) });
   }

@@ -5,7 +5,7 @@ import { isReadOnly } from "../../system/files.ts";
 import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
 import type { Summary } from "./prepare.ts";
-import { openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
+import { joinedHash, openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
 import { StoredDocument } from "./stored-document.ts";
 
 /** A use of a term is row × POSITIONS_PER_ROW + its position among the row's terms. */
@@ -56,6 +56,14 @@ export class IndexReader {
       this.documents.set(hash, new StoredDocument(this, row.id, hash, JSON.parse(row.summary) as Summary));
     }
     return this.documents.get(hash);
+  }
+
+  /** Those of a file, which has several if it joins specifications. */
+  documentsIn(fileHash: string): StoredDocument[] {
+    const first = this.document(fileHash);
+    const length = first?.summary.joinedCount ?? 0;
+    const joined = Array.from({ length }, (_, index) => this.document(joinedHash(fileHash, index + 1)) ?? []);
+    return first ? [first, ...joined.flat()] : [];
   }
 
   /** Lets go of documents that the library no longer holds. */

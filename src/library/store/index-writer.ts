@@ -63,7 +63,8 @@ export class IndexWriter {
       database.prepare("DELETE FROM files WHERE path IN (SELECT value FROM json_each(?))").run(JSON.stringify(paths));
       database
         .prepare(
-          "UPDATE documents SET unused_since = iif(hash IN (SELECT hash FROM files), NULL, ifnull(unused_since, ?))",
+          `UPDATE documents SET unused_since =
+            iif(substr(hash, 1, instr(hash || '+', '+') - 1) IN (SELECT hash FROM files), NULL, ifnull(unused_since, ?))`,
         )
         .run(Date.now());
       const expired = database.prepare("DELETE FROM documents WHERE unused_since < ? RETURNING id");

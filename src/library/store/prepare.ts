@@ -17,6 +17,9 @@ export interface Summary {
   /** Has numbered sections, as a specification does and notes about one do not. */
   numbered: boolean;
   pageCount: number;
+  firstPage: number;
+  /** How many specifications follow it in its file. */
+  joinedCount: number;
   sectionCount: number;
   passageCount: number;
   termCount: number;
@@ -65,7 +68,8 @@ export interface PreparedDocument {
   vectorKeys: Float64Array;
 }
 
-export function prepareDocument({ identity, pageCount, printedPages, sections }: SpecDocument): PreparedDocument {
+export function prepareDocument(document: SpecDocument): PreparedDocument {
+  const { identity, pageCount, firstPage = 1, printedPages, sections, joined = [] } = document;
   const pieces = sections.map((section) => piecesOf(section.blocks));
   const pieceTerms = pieces.map((own) => own.map((piece) => spacedTerms(piece.text)));
   const style = keywordStyle(pieces.flat().map((piece) => piece.text));
@@ -100,6 +104,8 @@ export function prepareDocument({ identity, pageCount, printedPages, sections }:
       acronyms: acronymsOf(sections),
       numbered: sections.some((section) => section.number),
       pageCount,
+      firstPage,
+      joinedCount: joined.length,
       sectionCount: sections.length,
       passageCount: passages.length,
       termCount,

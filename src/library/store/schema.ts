@@ -28,6 +28,11 @@ const SCHEMA = `
 export const ROWS_PER_DOCUMENT = 2 ** 21;
 export const FIRST_HEADING_ROW = 2 ** 20;
 
+/** The hash under which the specification at a position in its file is stored: the file's, then with "+1", "+2". */
+export function joinedHash(fileHash: string, position: number): string {
+  return position > 0 ? `${fileHash}+${position}` : fileHash;
+}
+
 export function indexPath(cacheDir: string): string {
   return join(cacheDir, `index-${INDEX_FORMAT}.sqlite`);
 }

@@ -3,7 +3,7 @@ import { fingerprint } from "../../documents/clean-text.ts";
 import { parseCaption } from "../../documents/conventions.ts";
 import type { Spec } from "../../library/shelf.ts";
 import { documentName } from "../../model/citation.ts";
-import type { Band, Figure, Located, Table } from "../../model/document.ts";
+import type { Band, Figure, Located, Prose, Table } from "../../model/document.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { captionNamed, placesOfCaption } from "../captions.ts";
 import { sectionLabel } from "../find-section.ts";
@@ -17,6 +17,8 @@ export interface View {
   caption?: string;
   /** All pages of a table. */
   extent?: Located;
+  /** A table's conditions that stand on other pages. */
+  notes?: Prose[];
 }
 
 interface Captioned {
@@ -27,12 +29,13 @@ interface Captioned {
 const MAX_CANDIDATES = 15;
 
 export function pageView({ stored, identity }: Spec, page: number): View {
-  const { pageCount } = stored.summary;
-  if (page > pageCount) {
+  const { firstPage, pageCount } = stored.summary;
+  const lastPage = firstPage + pageCount - 1;
+  if (page < firstPage || page > lastPage) {
     throw new SpecwireError(
       "bad_input",
       `${documentName(identity)} has no page ${page}.`,
-      `Its pages are 1 to ${pageCount}.`,
+      `Its pages are ${firstPage} to ${lastPage}.`,
     );
   }
   const { headings } = stored.outline;
@@ -77,6 +80,7 @@ export function figureView(spec: Spec, name: string, page?: number): View {
     band,
     caption: block.caption,
     extent: { page: block.page, lastPage: block.lastPage },
+    notes: block.kind === "table" ? block.notes.filter((note) => (note.lastPage ?? note.page) !== shown) : [],
   };
 }
 

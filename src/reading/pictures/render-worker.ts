@@ -13,7 +13,7 @@ parentPort!.on("message", async (request: RenderRequest) => {
   try {
     if (open?.hash !== request.hash) {
       const bytes = readFileSync(request.path);
-      if (sha256(bytes) !== request.hash) return reply({ failure: "the file has just changed" });
+      if (!request.hash.startsWith(sha256(bytes))) return reply({ failure: "the file has just changed" });
       open?.pdf.close();
       open = { hash: request.hash, pdf: await Pdf.open(bytes) };
     }

@@ -6,7 +6,7 @@ import { builtFile } from "../../system/build-info.ts";
 
 export interface RenderRequest extends PictureRequest {
   path: string;
-  /** Of the content that was indexed, and that the citation describes. */
+  /** Of the document that the citation describes. It begins with that of the file as it was indexed. */
   hash: string;
 }
 

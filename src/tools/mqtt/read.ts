@@ -1,4 +1,4 @@
-import { type Citation, headingText } from "../../model/citation.ts";
+import { type Citation, documentName, headingText } from "../../model/citation.ts";
 import { sectionsBelow } from "../../reading/outline.ts";
 import { readSection } from "../../reading/read-section.ts";
 import type { Context } from "../tool.ts";
@@ -28,7 +28,7 @@ export async function getSection(args: Args<"get">, context: Context): Promise<S
   const root = sectionOf(spec, args.section, version);
   const end = spec.stored.layout.sectionEnd[root]!;
   const head = `# ${headingText(spec.stored.outline.headings[root]!)}${cursor ? " (continued)" : ""}\n\n${scopeOf(version)}`;
-  const source = `---\nSource: MQTT ${version}, ${spec.cite(root).link}`;
+  const source = `---\nSource: ${documentName(spec.identity)}, ${spec.cite(root).link}`;
   const covered = Array.from({ length: subsections ? end - root : 1 }, (_, offset) => root + offset);
   const frame = [head, source, ...errataNotes(spec, covered)].join("\n").length + CLOSING_CHARS;
   const page = readSection(spec, root, { subsections, maxChars: max_chars - frame, cursor });

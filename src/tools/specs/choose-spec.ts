@@ -61,7 +61,7 @@ function chooseFrom(shelf: Shelf, name: string, context: Context): ChosenSpec {
 
 /** As a `spec` argument: "HFP@1.9". */
 export function specName({ identity, file }: Spec): string {
-  return /^(?:\d|p\d)/.test(identity.version) ? `${identity.shortName}@${identity.version}` : file;
+  return /^(?:\d|p\d)/.test(identity.version) && !identity.edition ? `${identity.shortName}@${identity.version}` : file;
 }
 
 const defaults = new WeakMap<Shelf, Spec[]>();

@@ -8,9 +8,10 @@ import { csvChecklist, type ListedRequirement, markdownChecklist } from "./check
 import { chooseSpec, sectionArgument, specArgument } from "./choose-spec.ts";
 import { continuation, cursorArgument, PAGE_CHARS, pageOf } from "./paging.ts";
 
-const LEVELS: StatementLevel[] = ["shall", "shall not", "should", "should not", "may", "conditional"];
+const LEVELS: StatementLevel[] = ["shall", "shall not", "should", "should not", "may", "may not", "conditional"];
 /** Room for the heading that a section's first requirement brings. */
 const HEADING_SHARE = 40;
+const MAY_NOT = '"may not" can forbid, or only mean "might not": read it in its section.';
 
 export const listSpecRequirements = defineTool({
   name: "list_spec_requirements",
@@ -32,7 +33,7 @@ export const listSpecRequirements = defineTool({
     const { requirementsUnder } = await import("../../reading/requirements.ts");
     const root = section ? findSection(spec, section) : -1;
     const all = await requirementsUnder(spec, root, context.signal);
-    const wanted = all.filter(({ levels }) => !level || levels.some((own) => own.startsWith(level)));
+    const wanted = all.filter(({ levels }) => !level || levels.some((own) => isListedUnder(level, own)));
     const requirements = pageOf(wanted, {
       cursor,
       binding: [spec.stored.hash, "requirements", root, level],
@@ -46,7 +47,7 @@ export const listSpecRequirements = defineTool({
     });
     const byLevel = LEVELS.map((own) => [own, wanted.filter(({ levels }) => levels.includes(own)).length] as const);
     return {
-      notes,
+      notes: [...notes, ...(requirements.items.some(({ levels }) => levels.includes("may not")) ? [MAY_NOT] : [])],
       of: root < 0 ? documentName(spec.identity) : formatCitation({ ...spec.cite(root), page: 0 }),
       total: wanted.length,
       byLevel: Object.fromEntries(byLevel.filter(([, amount]) => amount > 0)),
@@ -72,6 +73,11 @@ export const listSpecRequirements = defineTool({
     csv: ({ requirements }) => csvChecklist(requirements.items),
   },
 });
+
+/** Whoever lists the binding rules must not miss a "may not" that forbids. */
+function isListedUnder(wanted: string, level: StatementLevel): boolean {
+  return level === "may not" ? wanted === "shall" : level.startsWith(wanted);
+}
 
 function describeRequirement({ id, levels, citation, text, items = [], condition, leadIn }: ListedRequirement): string {
   const lines = [

@@ -142,7 +142,7 @@ function versionNotes(shelf: Shelf, scope: Scope, evidence: { spec: Spec }[]): s
     const versions = shelf.specs.filter((other) => other.family === family).map((other) => other.identity.version);
     const others = [...new Set(versions)].filter((version) => !searched.includes(version));
     const absent = scope.absent.get(family);
-    const name = documentName({ ...spec.identity, version: [...new Set(searched)].join(", ") });
+    const name = documentName({ shortName: spec.identity.shortName, version: [...new Set(searched)].join(", ") });
     return [
       ...(absent ? [`${absent} is not among the documents searched; this is from ${name}.`] : []),
       ...(others.length > 0

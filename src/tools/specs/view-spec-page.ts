@@ -62,16 +62,18 @@ export const viewSpecPage = defineTool({
       // A page with several sections belongs to none of them.
       citation: view.sections.length > 1 ? { ...citation, section: "", unnumbered: undefined, path: [] } : citation,
       caption: view.caption,
+      conditions: (view.notes ?? []).map((note) => `[${formatPages(note)}] ${note.text}`),
       sections: view.sections.map((section) => sectionLabel(spec.stored.outline.headings, section)),
       ...picture,
     };
   },
 
-  render({ notes, citation, caption, sections, highlights }) {
+  render({ notes, citation, caption, conditions, sections, highlights }) {
     return joined([
       noteLines(notes),
       `## ${formatCitation(citation)}`,
       caption ?? `On this page: ${someOf(sections, 12)}`,
+      ...conditions,
       citation.link,
       highlights > 0 && `${count(highlights, "place")} highlighted in yellow.`,
     ]);
