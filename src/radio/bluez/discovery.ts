@@ -31,7 +31,8 @@ export class Discovery {
     const link = await bluez.aside();
     let isStarted = false;
     try {
-      const filter = options({ Transport: ["s", TRANSPORTS[mode]] });
+      // A filter of "auto" alone counts as none, and BlueZ then stops listening for 5 s after each round.
+      const filter = options({ Transport: ["s", TRANSPORTS[mode]], DuplicateData: ["b", mode === "both"] });
       await this.switching.take(path, async () => {
         await link.call(path, "Adapter1.SetDiscoveryFilter", ["a{sv}", filter], { signal });
         await link.call(path, "Adapter1.StartDiscovery");
@@ -47,8 +48,11 @@ export class Discovery {
       const found = listDevices(bluez, adapter).filter(({ state }) => fits(state, mode));
       return found.map((device) => ({ ...device, state: { ...device.state } }));
     } finally {
-      const stop = () => link.call(path, "Adapter1.StopDiscovery", [], { timeoutMs: STOP_MS });
+      const limits = { timeoutMs: STOP_MS };
+      const stop = () => link.call(path, "Adapter1.StopDiscovery", [], limits);
       if (isStarted) await this.switching.take(path, stop).catch(() => {});
+      // When a connection that still has a filter closes, BlueZ 5.82 stops the scan of the one other that is scanning.
+      await link.call(path, "Adapter1.SetDiscoveryFilter", ["a{sv}", options()], limits).catch(() => {});
       link.close();
     }
   }
