@@ -218,7 +218,8 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     const { bt, fails, client, bluez } = await setUp({ clientOptions: { capabilities: { elicitation: {} } } });
     const device = bluez.addDevice(1);
     bluez.overrides.Pair = () => bluez.askAgent("RequestConfirmation", "ou", device, 42).then(never, never);
-    await bt("pair", { ...target, timeout: 1 });
+    // On a busy machine the deadline comes before the prompt.
+    await bt("pair", { ...target, timeout: 1 }).catch(() => {});
     await until(() => bluez.calls.includes("UnregisterAgent"));
     expect(await fails("pair_confirm", target)).toContain("within 1 s");
     expect((await bt("pair", target)).message).toContain("show 000042?");

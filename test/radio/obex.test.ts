@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { startRadio } from "../support/radio/client.ts";
@@ -91,7 +91,7 @@ describeWith([needs.linux, needs.program("dbus-daemon")], "with a fake obexd", (
     const { child, done } = startCli(["call", "bt_obex_get_vcard", args, "--toolsets", "obex", "--allow-path", dir], {
       env,
     });
-    await until(() => readdirSync(dir).length === 1);
+    await until(() => readdirSync(dir).some((partial) => statSync(join(dir, partial)).size > 0));
     child.kill("SIGINT");
     await done;
     expect(readdirSync(dir)).toEqual([]);

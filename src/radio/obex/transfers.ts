@@ -2,7 +2,7 @@ import { SpecwireError } from "../../model/errors.ts";
 import type { Change, Daemon } from "../dbus/daemon.ts";
 import { except } from "../dbus/errors.ts";
 
-export type TransferStatus = "queued" | "active" | "suspended" | "complete" | "error" | "cancelled";
+type TransferStatus = "queued" | "active" | "suspended" | "complete" | "error" | "cancelled";
 
 export interface Transfer {
   path: string;
@@ -49,9 +49,9 @@ export class Transfers {
   /** Returns only when obexd has said that the transfer is complete. Giving up on it cancels it. */
   async finish(transfer: Transfer, { signal, onProgress }: Watching): Promise<void> {
     try {
-      while (!isOver(transfer)) {
-        const before = transfer.transferred;
-        const moved = await this.obexd.until(() => isOver(transfer) || transfer.transferred !== before, {
+      // The first bytes may have been announced before the reply that queued the transfer was read.
+      for (let reported = 0; !isOver(transfer); reported = transfer.transferred) {
+        const moved = await this.obexd.until(() => isOver(transfer) || transfer.transferred !== reported, {
           timeoutMs: STALL_MS,
           signal,
         });

@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { refuse, Service, type Value, variant } from "./service.ts";
 
 /** What becomes of the next transfers: they complete, fail or vanish half way, come short, or never end. */
@@ -68,6 +67,7 @@ export class FakeObexd extends Service {
     const { ending, content } = this;
     const size = Buffer.byteLength(content);
     const end = (Status?: string): void => {
+      clearTimeout(moving);
       if (Status) this.change(path, "Transfer1", { Status });
       this.remove(path);
     };
@@ -81,12 +81,12 @@ export class FakeObexd extends Service {
       { Cancel: ["", "", cancel] },
       { Status: ["s", "queued"], Size: ["t", size], Transferred: ["t", 0] },
     );
-    sleep(5).then(() => {
+    const moving = setTimeout(() => {
       if (target) writeFileSync(target, ending === "complete" ? content : content.slice(0, 5));
       this.change(path, "Transfer1", { Status: "active", Transferred: 5 });
       if (ending !== "hang")
         end({ complete: "complete", short: "complete", error: "error", vanish: undefined }[ending]);
-    });
+    }, 5);
     return [path, { Status: "queued", Size: variant("t", size) }];
   }
 }
