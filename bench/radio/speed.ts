@@ -3,14 +3,7 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  bootLab,
-  DEVICE_ADDRESS,
-  inGuest,
-  labEnvironment,
-  OUR_ADDRESS,
-  restartBluez,
-} from "../../test/support/radio/lab.ts";
+import { bootLab, DEVICE_ADDRESS, labEnvironment, OUR_ADDRESS, restartRadios } from "../../test/support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice } from "../../test/support/radio/lab-device.ts";
 import { Service, until, uuid, variant } from "../../test/support/radio/service.ts";
 import { duration, median, milliseconds, printTable, ratioRow } from "../measure.ts";
@@ -61,17 +54,16 @@ async function startRow(env: Environment): Promise<string[]> {
 }
 
 /** bluetoothd loads stored devices when it starts. The sensor is one more. */
-async function storeDevices(count: number): Promise<void> {
+function storeDevices(count: number): string {
   const info = "[General]\\nName=Sensor %d\\nSupportedTechnologies=BR/EDR;\\nTrusted=false\\nServices=%s;\\n";
-  await inGuest(`cd /var/lib/bluetooth/${OUR_ADDRESS} && rm -rf C8:7B:*
-    for i in $(seq ${count}); do printf 'C8:7B:23:00:%02X:%02X\\n' $((i / 256)) $((i % 256)); done | xargs -r mkdir
-    i=0; for d in C8:7B:*/; do [ -d $d ] && printf '${info}' $((i += 1)) ${uuid("110b")} >$d/info; done; true`);
-  await restartBluez();
+  return `cd /var/lib/bluetooth; mkdir ${OUR_ADDRESS}; cd ${OUR_ADDRESS}
+    for i in $(seq ${count}); do printf 'C8:7B:23:00:%02X:%02X\\n' $((i / 256)) $((i % 256)); done | xargs mkdir
+    i=0; for d in C8:7B:*/; do printf '${info}' $((i += 1)) ${uuid("110b")} >$d/info; done`;
 }
 
 async function callRows(env: Environment, count: number): Promise<string[][]> {
-  await storeDevices(count - 1);
-  const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+  const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+  await restartRadios(device, storeDevices(count - 1));
   await device.show("le");
   await device.discover(DEVICE_PATH, "le");
   await device.call(DEVICE_PATH, "Device1.Connect");
@@ -102,8 +94,6 @@ async function callRows(env: Environment, count: number): Promise<string[][]> {
       ratioRow(`Read, ${count} devices, less BlueZ's own ${duration(radio)}`, ours - radio, theirs - radio),
     ];
   });
-  // A link that outlives the next restart would be taken for a BR/EDR one.
-  await device.reset("classic");
   await device.close();
   return rows;
 }
@@ -125,7 +115,7 @@ async function barePush(obexd: Service, file: string): Promise<void> {
 }
 
 async function pushRows(env: Environment): Promise<string[][]> {
-  const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+  const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
   await device.bond();
   // mcbluetooth lets obexd call from any adapter.
   await device.set("/org/bluez/hci2", "Adapter1", "Powered", variant("b", false));
@@ -157,8 +147,6 @@ async function pushRows(env: Environment): Promise<string[][]> {
       ["Pushes reported as complete", ...successes.map((count) => `${count} of ${rounds + 1}`), ""],
     ];
   });
-  await device.set("/org/bluez/hci2", "Adapter1", "Powered", variant("b", true));
-  await device.reset("classic");
   await Promise.all([device.close(), obexd.close(), phone.close()]);
   return rows;
 }
@@ -174,7 +162,6 @@ export async function run(): Promise<void> {
       ...(await callRows(env, 500)),
     ];
     printTable("Radio calls beside mcbluetooth", HEADER, rows);
-    await storeDevices(0);
   } finally {
     await shutDown();
   }

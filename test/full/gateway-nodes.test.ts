@@ -13,7 +13,7 @@ describeWith([needs.program("qemu-system-x86_64"), needs.program("mmdebstrap")],
   beforeAll(async () => {
     shutDown = await bootLab();
     env = await labEnvironment();
-    device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+    device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
     await device.bond();
   });
   afterAll(async () => {

@@ -3,21 +3,27 @@ import { startRadio } from "../support/radio/client.ts";
 import { DEVICE_ADDRESS, labEnvironment, OUR_ADDRESS } from "../support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice } from "../support/radio/lab-device.ts";
 import { until, variant } from "../support/radio/service.ts";
+import { whenNeeded } from "../support/radio/when-needed.ts";
 
 const env = await labEnvironment();
 const adapter = "hci0";
 const target = { adapter, address: DEVICE_ADDRESS };
 const isDiscovering = () => device.get("/org/bluez/hci0", "Adapter1", "Discovering");
 
-const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
-const { bt, fails, resource, client } = await startRadio(env);
+const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+let [bt, fails, resource, client] = [];
+const spoil = whenNeeded(async () => {
+  await client?.close();
+  await device.reset("le");
+  ({ bt, fails, resource, client } = await startRadio(env));
+});
 afterAll(() => device.close());
 
 test("lists and names the adapters", async () => {
   expect((await bt("list_adapters")).map(({ name }) => name)).toEqual(["hci0", "hci1", "hci2"]);
   const info = await bt("adapter_info", { adapter });
   expect(info).toMatchObject({ address: OUR_ADDRESS, powered: true, path: "/org/bluez/hci0" });
-  expect(info.services).toContain("Audio Source");
+  expect(info.services).toContainEqual(expect.stringMatching(/Object ?Push/));
   expect(await fails("adapter_info")).toContain("hci0, hci1, hci2");
   expect((await resource("adapters")).adapters).toHaveLength(3);
 });
@@ -49,13 +55,14 @@ test("shows at once what another program changed, and announces it", async () =>
 });
 
 test("finds an advertiser by name or service, in scans that overlap", async () => {
-  await device.reset("le");
-  const scan = (filter) => bt("ble_scan", { adapter, timeout: 6, ...filter });
-  const [byName, byService, other, short] = await Promise.all([
+  const cancel = new AbortController();
+  bt("scan", { adapter, timeout: 200 }, { signal: cancel.signal }).catch(() => {});
+  await until(() => device.get(DEVICE_PATH, "Device1", "Name").catch(() => undefined));
+  const scan = (filter) => bt("ble_scan", { adapter, timeout: 1, ...filter });
+  const [byName, byService, other] = await Promise.all([
     scan({ name_filter: "lab SENSOR" }),
     scan({ service_filter: "0x180D" }),
     scan({ service_filter: "180f" }),
-    bt("scan", { adapter, timeout: 1 }).then(isDiscovering),
   ]);
   expect(byName).toMatchObject([
     {
@@ -67,7 +74,10 @@ test("finds an advertiser by name or service, in scans that overlap", async () =
       appearance_name: "Heart Rate Belt",
     },
   ]);
-  expect([byService.length, other.length, short]).toEqual([1, 0, true]);
+  // A scan that ends must not stop the one that goes on. The next call takes long enough for that to show.
+  await bt("list_devices");
+  expect([byService.length, other.length, await isDiscovering()]).toEqual([1, 0, true]);
+  cancel.abort();
   await until(async () => !(await isDiscovering()));
 });
 
@@ -87,9 +97,11 @@ test("stops discovery when a scan is cancelled, and when the server is killed", 
 });
 
 test("finds a classic device, then trusts, blocks, renames and forgets it", async () => {
+  spoil();
   await device.reset("classic");
-  const [found] = await bt("scan", { adapter, timeout: 4, mode: "classic" });
-  expect(found).toMatchObject({ address: DEVICE_ADDRESS, class_name: expect.stringContaining("Object Transfer") });
+  await expect
+    .poll(() => bt("scan", { adapter, timeout: 1, mode: "classic" }), { timeout: 60_000 })
+    .toMatchObject([{ address: DEVICE_ADDRESS, class_name: expect.stringContaining("Object Transfer") }]);
   expect(await bt("device_info", { address: "00-aa-01-01-00-01" })).toMatchObject({ path: DEVICE_PATH });
   expect((await bt("trust", { ...target, trusted: true })).device.trusted).toBe(true);
   expect(await device.get(DEVICE_PATH, "Device1", "Trusted")).toBe(true);

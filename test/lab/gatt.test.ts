@@ -1,18 +1,23 @@
 import { afterAll, expect, test } from "vitest";
 import { startRadio } from "../support/radio/client.ts";
 import { DEVICE_ADDRESS, labEnvironment } from "../support/radio/lab.ts";
-import { LabDevice } from "../support/radio/lab-device.ts";
+import { DEVICE_PATH, LabDevice } from "../support/radio/lab-device.ts";
 import { until, uuid } from "../support/radio/service.ts";
+import { whenNeeded } from "../support/radio/when-needed.ts";
 
 const env = await labEnvironment();
 const target = { address: DEVICE_ADDRESS };
 const text = { ...target, char_uuid: "fff1" };
 
-const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
-const { bt, fails, resource, client } = await startRadio(env);
-await device.reset("le");
-await bt("ble_scan", { adapter: "hci0", timeout: 3 });
-await bt("connect", { adapter: "hci0", ...target });
+const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+let [bt, fails, resource, client] = [];
+const spoil = whenNeeded(async () => {
+  await client?.close();
+  ({ bt, fails, resource, client } = await startRadio(env));
+  await device.reset("le");
+  await device.discover(DEVICE_PATH, "le");
+  await bt("connect", { adapter: "hci0", ...target });
+});
 afterAll(() => device.close());
 
 test("lists services straight after connecting, then characteristics and descriptors", async () => {
@@ -44,6 +49,7 @@ test("reads and decodes", async () => {
 });
 
 test("writes with and without response", async () => {
+  device.written.length = 0;
   await bt("ble_write", { ...text, value: "0x01, 0x02" });
   await bt("ble_write", { ...text, value: "258", value_type: "int" });
   await bt("ble_write", { ...text, value: "é", value_type: "string", with_response: false });
@@ -51,7 +57,7 @@ test("writes with and without response", async () => {
   expect(device.written.map(({ hex }) => hex)).toEqual(["0102", "0201", "c3a9"]);
   await bt("ble_write", { ...text, value: "ab".repeat(512) });
   expect((await bt("ble_read", text)).length).toBe(512);
-  await bt("ble_write", { ...text, value: "00" });
+  await bt("ble_write", { ...text, value: "hello", value_type: "string" });
 });
 
 test("lists the candidates of a repeated UUID and writes nothing, until a handle is given", async () => {
@@ -100,10 +106,13 @@ test.each([
   ["notifications", "2a37", "/gatt/heart/rate", { decoded: expect.stringContaining("72") }],
   ["indications", "fff3", "/gatt/own/alarm", {}],
 ])("collects %s, and unsubscribes", async (_kind, char_uuid, path, expected) => {
-  const collecting = bt("ble_collect", { ...target, char_uuid, seconds: 60, max_values: 2 });
-  await until(() => device.notifying.has(path));
-  for (const hex of ["0048", "0049"]) device.notify(path, hex);
-  expect(await collecting).toMatchObject({
+  const [collected] = await Promise.all([
+    bt("ble_collect", { ...target, char_uuid, seconds: 60, max_values: 2 }),
+    until(() => device.notifying.has(path)).then(() => {
+      for (const hex of ["0048", "0049"]) device.notify(path, hex);
+    }),
+  ]);
+  expect(collected).toMatchObject({
     ended_by: "max_values",
     values: [{ value_hex: "0048", ...expected }, { value_hex: "0049" }],
   });
@@ -119,6 +128,7 @@ test("leaves no subscription behind on exit", async () => {
 });
 
 test("disconnects", async () => {
+  spoil();
   expect((await bt("disconnect", target)).device.connected).toBe(false);
   expect(await fails("ble_read", text)).toMatch(/bt_connect|bt_scan/);
 });

@@ -1,16 +1,23 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { startInGuest } from "../support/radio/guest.ts";
 import { DEVICE_ADDRESS, inGuest, labEnvironment } from "../support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice } from "../support/radio/lab-device.ts";
 import { connectHeadset } from "../support/radio/scripted-headset.ts";
 import { until, uuid } from "../support/radio/service.ts";
+import { whenNeeded } from "../support/radio/when-needed.ts";
 
 const env = await labEnvironment();
 const target = { address: DEVICE_ADDRESS };
 
-const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
-const { bt, fails, client } = await startInGuest();
-afterAll(() => Promise.all([device.close(), client.close()]));
+const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+/** The remote shell must leave it whole. */
+const allowed = "/srv/Zoë's $HOME captures";
+let [bt, fails, client] = [];
+whenNeeded(async () => {
+  await client?.close();
+  ({ bt, fails, client } = await startInGuest({ flags: ["--allow-path", allowed] }));
+});
+afterAll(() => Promise.all([device.close(), client?.close()]));
 
 test("finds the user's bus without an environment", async () => {
   await bt("obex_start_daemon");
@@ -18,9 +25,8 @@ test("finds the user's bus without an environment", async () => {
 });
 
 describe("audio", () => {
-  beforeAll(() => device.bond());
-
-  test("connects A2DP, and PipeWire shows the volume, mute and default that we set", async () => {
+  test("connects A2DP, sets volume, mute and default as PipeWire shows, switches profile and disconnects", async () => {
+    await device.bond({ audio: true });
     expect((await bt("audio_connect", target)).connected_profiles).toEqual(["A2DP"]);
     const sink = await until(async () =>
       (await bt("audio_list")).sinks.find((one) => one.bluetooth_address === DEVICE_ADDRESS),
@@ -33,9 +39,7 @@ describe("audio", () => {
       `pactl get-sink-volume ${sink.name}; pactl get-sink-mute ${sink.name}; pactl get-default-sink`,
     );
     expect(seen).toMatch(new RegExp(` 37% .*Mute: yes\n${sink.name}`, "s"));
-  });
 
-  test("switches profile and disconnects", async () => {
     expect(await fails("audio_set_profile", { ...target, profile: "hfp" })).toContain("a2dp-sink");
     expect((await bt("audio_set_profile", { ...target, profile: "off" })).card.active_profile).toBe("off");
     expect((await bt("audio_set_profile", { ...target, profile: "a2dp" })).profile).toBe("a2dp-sink");
@@ -47,15 +51,16 @@ describe("audio", () => {
 
 describe("the gateway", () => {
   const connection = async () => (await bt("hfp_ag_status", { log_lines: 100 })).connections[0];
-  beforeAll(() => device.bond());
 
   test("says when another program holds the profile", async () => {
+    await device.reset("classic");
     await device.call("/org/bluez", "ProfileManager1.RegisterProfile", "osa{sv}", "/rival", uuid("111f"), {});
     expect(await fails("hfp_ag_enable")).toContain("hfphsp-backend");
     await device.call("/org/bluez", "ProfileManager1.UnregisterProfile", "o", "/rival");
   });
 
   test("takes a headset from link set-up through whole calls, after enable, disable and enable", async () => {
+    await device.bond();
     for (const tool of ["enable", "disable", "enable"]) await bt(`hfp_ag_${tool}`);
     const { say, hear, gone } = connectHeadset();
     for (const command of [
@@ -116,7 +121,7 @@ describe("captures", () => {
   test("records a pairing to a private file, and reads it with its keys masked", async () => {
     await device.reset("le");
     const { capture_id, output_file: filepath } = await bt("capture_start", {
-      output_file: "/tmp/new/pairing.btsnoop",
+      output_file: `${allowed}/new/pairing.btsnoop`,
       adapter: "0",
       overwrite: true,
     });
@@ -124,7 +129,7 @@ describe("captures", () => {
     await device.discover(DEVICE_PATH, "le");
     await bt("pair", { adapter: "hci0", ...target });
     await bt("capture_stop", { capture_id });
-    expect([await inGuest(`stat -c %a ${filepath}`), await btmons()]).toEqual(["600\n", ""]);
+    expect([await inGuest("stat -c %a /srv/Zo*/new/pairing.btsnoop"), await btmons()]).toEqual(["600\n", ""]);
     expect(await fails("capture_start", { output_file: filepath })).toContain("already exists");
 
     const { packets } = await bt("capture_parse", { filepath, packet_type_filter: "SMP", direction_filter: "TX" });
@@ -142,7 +147,7 @@ describe("captures", () => {
   });
 
   test("gives the setcap command when the rights are missing", async () => {
-    const unprivileged = await startInGuest({ as: ["setpriv", "--bounding-set=-net_raw"] });
+    const unprivileged = await startInGuest({ as: "setpriv --bounding-set=-net_raw" });
     expect(await unprivileged.fails("capture_start", { output_file: "/tmp/denied.btsnoop" })).toContain(
       "`sudo setcap cap_net_raw+ep /usr/bin/btmon`",
     );

@@ -1,15 +1,16 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { sha256 } from "../../src/system/files.ts";
 import { startRadio } from "../support/radio/client.ts";
 import { DEVICE_ADDRESS, inGuest, labEnvironment } from "../support/radio/lab.ts";
 import { LabDevice } from "../support/radio/lab-device.ts";
 import { refuse, Service, until } from "../support/radio/service.ts";
+import { whenNeeded } from "../support/radio/when-needed.ts";
 
 const env = await labEnvironment();
-const [ours, phone] = [join(env.LAB_SHARE, `ours ${process.pid}`), join(env.LAB_SHARE, "phone")];
+const [ours, phone] = [join(env.LAB_SHARE, `ours ${randomUUID()}`), join(env.LAB_SHARE, "phone")];
 const target = { address: DEVICE_ADDRESS };
 const hashOf = (...path) => sha256(readFileSync(join(...path)));
 
@@ -19,8 +20,7 @@ function file(name, size) {
 }
 
 mkdirSync(ours);
-const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
-await device.bond();
+const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
 const inbox = new Service("org.bluez.obex", env.LAB_PHONE_BUS);
 const authorize = async (transfer) => {
   const name = await inbox.get(transfer, "Transfer1", "Name");
@@ -29,24 +29,28 @@ const authorize = async (transfer) => {
 inbox.serve("/agent", "Agent1", { AuthorizePush: ["o", "s", authorize], Cancel: ["", "", () => {}] });
 await inbox.call("/org/bluez/obex", "AgentManager1.RegisterAgent", "o", "/agent");
 const session = new Service("org.bluez.obex", env.DBUS_SESSION_BUS_ADDRESS);
-const { bt, fails } = await startRadio(env);
+let [bt, fails, client] = [];
+whenNeeded(async () => {
+  await client?.close();
+  ({ bt, fails, client } = await startRadio(env));
+  await device.bond();
+});
 afterAll(() => Promise.all([device.close(), inbox.close(), session.close()]));
 
 test("starts obexd", async () => {
-  const running = await Promise.resolve(session.bus.getConnectionUnixProcessId("org.bluez.obex")).catch(() => {});
-  if (running) await inGuest(`kill ${running}`);
+  await bt("obex_start_daemon");
+  await inGuest(`kill -9 ${await session.bus.getConnectionUnixProcessId("org.bluez.obex")}`);
   await until(async () => !(await bt("obex_status")).obexd_running);
   expect((await bt("obex_start_daemon")).status).toBe("started");
   expect(await bt("obex_status")).toMatchObject({ status: "ready", issues: [] });
   expect((await bt("obex_start_daemon")).status).toBe("already_running");
 });
 
-// The emulated link has broken off in the middle of a long transfer on a busy host.
 test.each([
   ["empty.txt", 0],
   ["Zoë à la plage.txt", 1000],
   ["large.bin", 5_000_000],
-])("pushes %s and fetches it back, with equal hashes", { retry: 2 }, async (name, size) => {
+])("pushes %s and fetches it back, with equal hashes", async (name, size) => {
   const progress = [];
   const sent = await bt(
     "obex_send_file",
@@ -79,10 +83,10 @@ test("reports a rejected push as failed, and a cancelled one as cancelled", asyn
 describe("FTP", () => {
   const ftp = { session_id: "ftp_00AA01010001" };
   const names = async (path) => (await bt("obex_browse", { ...ftp, path })).entries.map(({ name }) => name);
-  beforeAll(() => bt("obex_connect", { ...target, target: "ftp" }));
+  beforeEach(() => bt("obex_connect", { ...target, target: "ftp" }));
 
   test("makes, fills, lists and empties a folder", async () => {
-    const folder = `docs ${process.pid}`;
+    const folder = `docs ${randomUUID()}`;
     await bt("obex_mkdir", { ...ftp, folder_name: folder });
     const put = { ...ftp, local_path: file("note.txt", 300), remote_path: `${folder}/é.txt` };
     await bt("obex_put", put);

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { ERAS, startRadio } from "../support/radio/client.ts";
-import { DEVICE_ADDRESS, inGuest, labEnvironment } from "../support/radio/lab.ts";
+import { DEVICE_ADDRESS, inGuest, labEnvironment, startAudio } from "../support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice, US_AT_DEVICE } from "../support/radio/lab-device.ts";
 import { until, uuid } from "../support/radio/service.ts";
+import { whenNeeded } from "../support/radio/when-needed.ts";
 
-/** For an answer to reach its controller. Over BR/EDR the emulator tells only the side that answers last of a failure. */
-const ANSWER_MS = 1500;
 const env = await labEnvironment();
 const target = { adapter: "hci0", address: DEVICE_ADDRESS };
 const isPaired = () => device.get(DEVICE_PATH, "Device1", "Paired").catch(() => false);
@@ -16,8 +14,12 @@ async function meet(transport, capability) {
   await device.discover(DEVICE_PATH, transport);
 }
 
-const device = await LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
-const { bt, fails } = await startRadio(env);
+const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+let [bt, fails, client] = [];
+whenNeeded(async () => {
+  await client?.close();
+  ({ bt, fails, client } = await startRadio(env));
+});
 afterAll(() => device.close());
 
 describe.each(["le", "classic"])("over %s", (transport) => {
@@ -54,7 +56,7 @@ describe.each(["le", "classic"])("over %s", (transport) => {
   test("the device rejects", async () => {
     await meet(transport, "DisplayYesNo");
     device.rejects = true;
-    const pairing = bt("pair", target).then(() => sleep(ANSWER_MS).then(() => bt("pair_confirm", target)));
+    const pairing = bt("pair", target).then(() => bt("pair_confirm", target));
     await expect(pairing).rejects.toThrow(/Authentication.*Vol 3, Part H, §3\.5\.5/);
     expect(await isPaired()).toBe(false);
   });
@@ -87,24 +89,24 @@ test("we show the passkey that is typed on the device", async () => {
 });
 
 describe("a legacy device", () => {
-  beforeAll(() => inGuest("hciconfig hci1 sspmode 0"));
-  afterAll(() => inGuest("hciconfig hci1 sspmode 1"));
+  beforeEach(async () => {
+    await meet("classic", "KeyboardOnly");
+    await inGuest("hciconfig hci1 sspmode 0");
+  });
 
   test("pairs with its PIN", async () => {
-    await meet("classic", "KeyboardOnly");
     expect((await bt("pair", target)).request_type).toBe("pin");
     expect((await bt("pair_confirm", { ...target, pin: "4321" })).status).toBe("paired");
   });
 
   test("refuses another", async () => {
-    await meet("classic", "KeyboardOnly");
     await bt("pair", target);
     expect(await fails("pair_confirm", { ...target, pin: "1111" })).toContain("Authentication");
   });
 });
 
 test("auto finds the device and confirms; elicit falls back where the client cannot ask", async () => {
-  await device.reset("classic", "DisplayYesNo");
+  await device.reset("le", "DisplayYesNo");
   expect((await bt("pair", { ...target, pairing_mode: "auto" })).status).toBe("paired");
   await meet("classic", "DisplayYesNo");
   expect((await bt("pair", { ...target, pairing_mode: "elicit" })).status).toBe("awaiting_confirmation");
@@ -126,23 +128,25 @@ test.each(Object.keys(ERAS))("elicits the passkey from a client of %s", async (e
 
 describe("pairing that the device begins", () => {
   const nextPrompt = () => until(async () => (await bt("pairing_status")).pending_requests[0]);
-  async function approach() {
+  async function approach({ audio = false } = {}) {
     await device.reset("classic", "DisplayYesNo");
+    if (audio) await startAudio(device);
     await bt("adapter_discoverable", { adapter: "hci0", on: true });
     await device.discover(US_AT_DEVICE, "classic");
   }
-  afterAll(() => bt("adapter_discoverable", { adapter: "hci0", on: false }));
+  /** "done", or the name of the error. */
+  const atDevice = (method, ...body) =>
+    device.call(US_AT_DEVICE, `Device1.${method}`, ...body).then(
+      () => "done",
+      (error) => error.dbusName,
+    );
 
   test("can be rejected, and the former default agent answers once the window has closed", async () => {
     await approach();
-    const refused = device.call(US_AT_DEVICE, "Device1.Pair").catch((error) => error.dbusName);
+    const refused = atDevice("Pair");
     await nextPrompt();
     await bt("pair_confirm", { ...target, accept: false });
-    await sleep(ANSWER_MS);
-    expect(await isPaired()).toBe(false);
-    // The emulator does not tell a BR/EDR initiator that it was rejected.
-    await device.call(US_AT_DEVICE, "Device1.CancelPairing").catch(() => {});
-    expect(await refused).toContain("Authentication");
+    expect([await refused, await isPaired()]).toEqual([expect.stringContaining("Authentication"), false]);
 
     await approach();
     await bt("adapter_discoverable", { adapter: "hci0", on: false });
@@ -157,14 +161,14 @@ describe("pairing that the device begins", () => {
   });
 
   test("waits for confirmation, as does the use of a service", async () => {
-    await approach();
-    const pairing = device.call(US_AT_DEVICE, "Device1.Pair");
+    await approach({ audio: true });
+    const pairing = atDevice("Pair");
     expect(await nextPrompt()).toMatchObject({ request_type: "confirmation", device_address: DEVICE_ADDRESS });
     expect((await bt("pair_confirm", target)).status).toBe("paired");
-    await pairing;
-    const connecting = device.call(US_AT_DEVICE, "Device1.ConnectProfile", "s", uuid("110b"));
+    expect(await pairing).toBe("done");
+    const connecting = atDevice("ConnectProfile", "s", uuid("110b"));
     expect((await nextPrompt()).request_type).toBe("service");
     expect((await bt("pair_confirm", target)).status).toBe("authorized");
-    await connecting;
+    expect(await connecting).toBe("done");
   });
 });

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { DEVICE_ADDRESS, OUR_ADDRESS } from "./lab.ts";
+import { DEVICE_ADDRESS, OUR_ADDRESS, restartRadios, startAudio } from "./lab.ts";
 import { type Methods, refuse, Service, until, uuid, type Value, variant } from "./service.ts";
 
 const RADIO = "/org/bluez/hci1";
@@ -16,8 +15,9 @@ export class LabDevice extends Service {
   rejects = false;
   readonly written: { path: string; hex: string; type: string }[] = [];
   readonly notifying = new Set<string>();
+  private readonly stored = new Map<string, Buffer>();
 
-  static async start(busAddress: string): Promise<LabDevice> {
+  static start(busAddress: string): LabDevice {
     const device = new LabDevice("org.bluez", busAddress);
     device.serveAgent();
     device.serveGatt();
@@ -34,28 +34,22 @@ export class LabDevice extends Service {
         Discoverable: ["b", true],
       },
     );
-    await device.call(RADIO, "GattManager1.RegisterApplication", "oa{sv}", "/gatt", {});
     return device;
   }
 
-  /** Both radios forget each other, and the device shows itself on one transport. */
+  /** Begins again with new radios, on one of whose transports the device shows itself. */
   async reset(transport: "le" | "classic", capability = "NoInputNoOutput"): Promise<void> {
-    Object.assign(this, { shown: undefined, typed: undefined, rejects: false });
-    await this.call(RADIO, "LEAdvertisingManager1.UnregisterAdvertisement", "o", "/ad").catch(() => {});
-    await until(async () => {
-      const known = Object.entries(await this.tree()).filter(([path]) => /\/dev_00_AA\w+$/.test(path));
-      const removals = known.map(([path, object]) =>
-        this.call(object["org.bluez.Device1"].Adapter, "Adapter1.RemoveDevice", "o", path).catch(() => {}),
-      );
-      await Promise.race([Promise.all(removals), sleep(1000)]);
-      return known.length === 0;
-    });
+    await restartRadios(this);
     await this.show(transport, capability);
   }
 
+  /** For radios that have just been restarted. */
   async show(transport: "le" | "classic", capability = "NoInputNoOutput"): Promise<void> {
-    await this.set(RADIO, "Adapter1", "Discoverable", variant("b", transport === "classic"));
-    await this.call("/org/bluez", "AgentManager1.UnregisterAgent", "o", "/agent").catch(() => {});
+    Object.assign(this, { shown: undefined, typed: undefined, rejects: false });
+    this.notifying.clear();
+    this.stored.clear();
+    if (transport === "classic") await this.set(RADIO, "Adapter1", "Discoverable", variant("b", true));
+    await this.call(RADIO, "GattManager1.RegisterApplication", "oa{sv}", "/gatt", {});
     await this.call("/org/bluez", "AgentManager1.RegisterAgent", "os", "/agent", capability);
     await this.call("/org/bluez", "AgentManager1.RequestDefaultAgent", "o", "/agent");
     if (transport === "le") await this.call(RADIO, "LEAdvertisingManager1.RegisterAdvertisement", "oa{sv}", "/ad", {});
@@ -72,8 +66,9 @@ export class LabDevice extends Service {
   }
 
   /** Leaves the two radios paired over BR/EDR, without the code under test. */
-  async bond(): Promise<void> {
+  async bond({ audio = false } = {}): Promise<void> {
     await this.reset("classic");
+    if (audio) await startAudio(this);
     await this.discover(DEVICE_PATH, "classic");
     await this.call(DEVICE_PATH, "Device1.Pair");
   }
@@ -144,14 +139,14 @@ export class LabDevice extends Service {
   }
 
   private storing(path: string, hex: string): Methods {
-    let stored = Buffer.from(hex, "hex");
+    const stored = (): Buffer => this.stored.get(path) ?? Buffer.from(hex, "hex");
     const write = (value: Buffer, options: Value): void => {
       if (options["prepare-authorize"]) return;
-      stored = Buffer.concat([stored.subarray(0, options.offset ?? 0), value]);
+      this.stored.set(path, Buffer.concat([stored().subarray(0, options.offset ?? 0), value]));
       this.written.push({ path, hex: value.toString("hex"), type: options.type });
     };
     return {
-      ReadValue: ["a{sv}", "ay", ({ offset = 0 }) => stored.subarray(offset)],
+      ReadValue: ["a{sv}", "ay", ({ offset = 0 }) => stored().subarray(offset)],
       WriteValue: ["aya{sv}", "", write],
     };
   }

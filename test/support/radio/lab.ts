@@ -1,12 +1,13 @@
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
+import { type Service, until, uuid } from "./service.ts";
 
 export const LAB = resolve("lab/lab.sh");
 /** hci0 is ours, and hci1 plays the device. */
 export const [OUR_ADDRESS, DEVICE_ADDRESS] = ["00:AA:01:00:00:00", "00:AA:01:01:00:01"];
 
-export async function lab(...args: string[]): Promise<string> {
+async function lab(...args: string[]): Promise<string> {
   return (await promisify(execFile)(LAB, args)).stdout;
 }
 
@@ -14,9 +15,15 @@ export function inGuest(script: string): Promise<string> {
   return lab("exec", "sh", "-c", script);
 }
 
-const VARIABLES = ["DBUS_SYSTEM_BUS_ADDRESS", "DBUS_SESSION_BUS_ADDRESS", "LAB_PHONE_BUS", "LAB_SHARE"] as const;
+const VARIABLES = [
+  "DBUS_SYSTEM_BUS_ADDRESS",
+  "DBUS_SESSION_BUS_ADDRESS",
+  "LAB_PHONE_BUS",
+  "LAB_SHARE",
+  "LAB_SSH_CONFIG",
+] as const;
 
-/** The guest's buses, and the folder that has the same path on both sides. */
+/** The guest's buses, the folder that has the same path on both sides, and the file in which ssh finds the host `lab`. */
 export async function labEnvironment(): Promise<Record<(typeof VARIABLES)[number], string>> {
   const { stdout } = await promisify(execFile)("bash", ["-c", `eval "$("$0" env)"; printenv "$@"`, LAB, ...VARIABLES]);
   return Object.fromEntries(VARIABLES.map((name, line) => [name, stdout.split("\n")[line]])) as never;
@@ -30,16 +37,35 @@ export async function bootLab(): Promise<() => Promise<unknown>> {
   );
   if (isUp) return async () => {};
   await lab("setup");
-  // On a busy host the guest's kernel can give up on a controller that is slow to reset.
-  await lab("up").catch(() => lab("up"));
+  await lab("up");
   return () => lab("down");
 }
 
-export async function restartBluez(): Promise<void> {
-  await inGuest(`kill $(pidof bluetoothd); while pidof bluetoothd; do sleep 0.1; done
-    setsid /usr/libexec/bluetooth/bluetoothd -n -P midi >>/var/log/lab/bluetoothd.log 2>&1 </dev/null &
-    for i in 0 1 2; do
-      until dbus-send --system --print-reply --dest=org.bluez /org/bluez/hci$i org.freedesktop.DBus.Properties.Get \\
-        string:org.bluez.Adapter1 string:Powered 2>&1 | grep true; do sleep 0.2; done
-    done`);
+/** Daemons register their profiles a while after bluetoothd has started. */
+async function untilOffered(bluez: Service, profiles: string[]): Promise<void> {
+  for (const radio of ["hci0", "hci1", "hci2"]) {
+    const get = (property: string) => bluez.get(`/org/bluez/${radio}`, "Adapter1", property).catch(() => undefined);
+    await until(async () => {
+      const offered = await get("UUIDs");
+      return profiles.every((profile) => offered?.includes(uuid(profile))) && get("Powered");
+    });
+  }
+}
+
+/**
+ * New radios and a new bluetoothd, which know nothing. An emulated controller pairs rightly over BR/EDR only once: it
+ * keeps the IO capability and who began, even over a reset. Later pairings then skip the exchange of capabilities, so
+ * Just Works asks for confirmation, and the acceptor's kernel miscounts the link's users and drops it while it is busy.
+ * @param prepare a script for the time in between
+ */
+export async function restartRadios(bluez: Service, prepare = ":"): Promise<void> {
+  await inGuest(`set -e; /lab/radios.sh stop; ${prepare}; /lab/radios.sh start`);
+  // Object Push, FTP, PBAP and MAP, from the phone's obexd.
+  await untilOffered(bluez, ["1105", "1106", "112f", "1132"]);
+}
+
+/** A2DP both ways, until the radios are restarted: WirePlumber is slow to start, and can crash when bluetoothd stops. */
+export async function startAudio(bluez: Service): Promise<void> {
+  await inGuest("/lab/radios.sh audio");
+  await untilOffered(bluez, ["110a", "110b"]);
 }

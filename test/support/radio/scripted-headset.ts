@@ -10,6 +10,8 @@ export function connectHeadset() {
   const child = spawn(LAB, ["exec", "python3", "/lab/headset.py", DEVICE_ADDRESS, OUR_ADDRESS, CHANNEL], {
     stdio: ["pipe", "pipe", "inherit"],
   });
+  // A link that broke shows as an answer that never comes.
+  child.stdin.on("error", () => {});
   let heard = "";
   child.stdout.on("data", (text) => {
     heard += text;
@@ -27,6 +29,5 @@ export function connectHeadset() {
       return hear(/OK|ERROR|\+CME ERROR: \d+/);
     },
     gone: new Promise((done) => child.on("close", done)),
-    leave: () => child.stdin.end(),
   };
 }

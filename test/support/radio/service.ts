@@ -14,9 +14,12 @@ export function refuse(name: string, message = name): never {
 }
 
 export async function until<T>(check: () => T | Promise<T>, ms = 60_000): Promise<NonNullable<T>> {
-  for (const end = Date.now() + ms; Date.now() < end; await sleep(25)) {
+  const start = Date.now();
+  // Ever less often, so as not to slow down what is waited for.
+  for (let waited = 0; waited < ms; waited = Date.now() - start) {
     const value = await check();
     if (value) return value;
+    await sleep(Math.min(25 + waited / 10, 250));
   }
   throw new Error(`Timed out: ${check}`);
 }
