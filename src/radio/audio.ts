@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { SpecwireError } from "../model/errors.ts";
 import { asAddress } from "./bluez/names.ts";
 import { requireLinux } from "./dbus/errors.ts";
+import { poll } from "./poll.ts";
 import { findProgram } from "./programs.ts";
 import { sessionEnvironment } from "./user-session.ts";
 
@@ -27,9 +28,10 @@ export interface AudioCard extends AudioObject {
   profiles: Record<string, { priority: number; available: boolean }>;
 }
 
-export type AudioProfile = "a2dp" | "hfp" | "off";
+type AudioProfile = "a2dp" | "hfp" | "off";
 
 const FULL_VOLUME = 65_536;
+const SINK_MS = 10_000;
 const INSTALL = "Install pactl 16 or later (pulseaudio-utils, or libpulse on Arch).";
 /** PipeWire writes a2dp-sink and headset-head-unit; PulseAudio, a2dp_sink and handsfree_head_unit. */
 const PROFILE_NAMES = { a2dp: /^a2dp/, hfp: /^(?:headset|handsfree)/, off: /^off$/ };
@@ -49,6 +51,11 @@ export class AudioServer {
 
   async sinkOf(address: string): Promise<AudioPort | undefined> {
     return (await this.list("sinks")).find((sink) => addressOf(sink) === address);
+  }
+
+  /** The audio server makes the output a moment after BlueZ has connected the profile. */
+  awaitSink(address: string): Promise<AudioPort | undefined> {
+    return poll(() => this.sinkOf(address), SINK_MS, this.signal);
   }
 
   async cardOf(address: string): Promise<AudioCard | undefined> {

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
-import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, SpecwireError } from "../model/errors.ts";
+import { realpath, stat } from "node:fs/promises";
+import { SpecwireError } from "../model/errors.ts";
 import { requireLinux } from "./dbus/errors.ts";
+import { type Destination, writeBeside } from "./destination.ts";
+import { poll } from "./poll.ts";
 import { findProgram } from "./programs.ts";
 
 export interface Recording {
@@ -29,12 +29,6 @@ const FILE_HEADER_BYTES = 16;
 const START_MS = 20_000;
 const MAX_RECORDINGS = 16;
 
-export const INSTALL_BTMON = "Install BlueZ's tools (bluez; bluez-utils on Arch).";
-
-export async function grantCapture(btmon: string): Promise<string> {
-  return `Run \`sudo setcap cap_net_raw+ep ${await realpath(btmon)}\`.`;
-}
-
 /** Records HCI traffic with btmon, which writes each packet as it comes, so a file is readable at any time. */
 export class Recorder {
   private readonly running = new Map<string, Recording & Process>();
@@ -44,11 +38,17 @@ export class Recorder {
     return [...this.running.values()];
   }
 
-  /** @param file already checked against the file rules; it is replaced only once btmon records */
-  async start(file: string, adapter: string | undefined, signal: AbortSignal): Promise<Recording> {
+  /** The file is private, since it will hold keys, and replaces another only once btmon records. */
+  async start(to: Destination, adapter: string | undefined, signal: AbortSignal): Promise<Recording> {
+    const file = to.path;
     requireLinux();
     const btmon = findProgram("btmon");
-    if (!btmon) throw new SpecwireError("unavailable", "btmon is not installed.", INSTALL_BTMON);
+    if (!btmon)
+      throw new SpecwireError(
+        "unavailable",
+        "btmon is not installed.",
+        "Install BlueZ's tools (bluez; bluez-utils on Arch).",
+      );
     if (this.running.size >= MAX_RECORDINGS || this.recordings.some((recording) => recording.file === file))
       throw new SpecwireError(
         "unavailable",
@@ -57,23 +57,15 @@ export class Recorder {
       );
     const started = new Date();
     const id = this.newId(started);
-    const fresh = `${dirname(file)}/.specwire-${process.pid}-${id}.partial`;
-    let monitor: Process | undefined;
-    try {
-      // A capture holds keys. btmon keeps the mode of a file that exists.
-      await mkdir(dirname(file), { recursive: true });
-      await (await open(fresh, "wx", 0o600)).close();
-      monitor = run(btmon, ["--write", fresh, ...(adapter ? ["--index", adapter] : [])]);
-      await untilRecording(monitor, btmon, fresh, signal);
-      await rename(fresh, file);
-    } catch (cause) {
-      if (monitor) await end(monitor);
-      await rm(fresh, { force: true }).catch(() => {});
-      if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
-      throw new SpecwireError("unavailable", `Cannot write ${file}: ${messageOf(cause)}.`, "Choose another folder.", {
-        cause,
-      });
-    }
+    let launched: Process | undefined;
+    const monitor = await writeBeside(to, async (partial) => {
+      launched = run(btmon, ["--write", partial, ...(adapter ? ["--index", adapter] : [])]);
+      await untilRecording(launched, btmon, partial, signal);
+      return launched;
+    }).catch(async (error) => {
+      if (launched) await end(launched);
+      throw error;
+    });
     const recording: Recording & Process = { id, file, adapter, started, ...monitor };
     this.running.set(id, recording);
     recording.ended.then((said) => {
@@ -130,16 +122,18 @@ async function end({ child, ended }: Process): Promise<void> {
 
 /** The kernel greets a new monitor with a note of its version, so the file grows even on a silent radio. */
 async function untilRecording({ ended }: Process, btmon: string, file: string, signal: AbortSignal): Promise<void> {
-  for (const deadline = Date.now() + START_MS; Date.now() < deadline; ) {
-    const said = await Promise.race([ended, sleep(20, undefined, { signal })]);
-    if (said !== undefined) {
-      const remedy = /not permitted|denied/i.test(said)
-        ? await grantCapture(btmon)
-        : "It needs the kernel's Bluetooth sockets, which a container has only on the host's network.";
-      throw new SpecwireError("unavailable", `btmon cannot capture (${said || "it ended at once"}).`, remedy);
-    }
-    if ((await stat(file)).size > FILE_HEADER_BYTES) return;
+  let said: string | undefined;
+  ended.then((words) => {
+    said = words || "it ended at once";
+  });
+  const isOver = await poll(async () => said || (await stat(file)).size > FILE_HEADER_BYTES, START_MS, signal);
+  if (said) {
+    const remedy = /not permitted|denied/i.test(said)
+      ? `Run \`sudo setcap cap_net_raw+ep ${await realpath(btmon)}\`.`
+      : "It needs the kernel's Bluetooth sockets, which a container has only on the host's network.";
+    throw new SpecwireError("unavailable", `btmon cannot capture (${said}).`, remedy);
   }
+  if (isOver) return;
   throw new SpecwireError(
     "unavailable",
     `btmon recorded nothing within ${START_MS / 1000} s.`,

@@ -2,7 +2,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { SpecwireError } from "../model/errors.ts";
 import { AudioServer } from "./audio.ts";
 import { listAdapters, noAdapter, requirePowered } from "./bluez/adapters.ts";
 import { BLUEZ } from "./bluez/bluetooth.ts";
@@ -10,7 +9,7 @@ import { Recorder } from "./btmon.ts";
 import { Daemon } from "./dbus/daemon.ts";
 import { type DaemonName, except } from "./dbus/errors.ts";
 import { openBus } from "./dbus/link.ts";
-import { findObexd, INSTALL_OBEXD, OBEXD } from "./obex/obexd.ts";
+import { findObexd, noObexd, OBEXD } from "./obex/obexd.ts";
 import { busAddress } from "./user-session.ts";
 
 export interface Check {
@@ -42,7 +41,7 @@ async function checkObexd(): Promise<string> {
   if (running) return "running";
   const program = findObexd();
   if (program) return `${program}, not running yet`;
-  throw new SpecwireError("unavailable", "obexd is not installed.", INSTALL_OBEXD);
+  throw noObexd();
 }
 
 /** Only a real capture shows whether the rights suffice. */
@@ -50,7 +49,11 @@ async function checkCapture(): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), "specwire-"));
   const recorder = new Recorder();
   try {
-    await recorder.start(join(folder, "trial.btsnoop"), undefined, new AbortController().signal);
+    await recorder.start(
+      { path: join(folder, "trial.btsnoop"), overwrite: false },
+      undefined,
+      new AbortController().signal,
+    );
     return "btmon may record";
   } finally {
     await recorder.close();

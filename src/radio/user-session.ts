@@ -1,6 +1,6 @@
 /** MCP clients start a server with hardly any environment, so the user's session is found without it. */
 
-export function runtimeDir(): string {
+function runtimeDir(): string {
   return process.env.XDG_RUNTIME_DIR || `/run/user/${process.getuid?.()}`;
 }
 

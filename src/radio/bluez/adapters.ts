@@ -3,7 +3,7 @@ import type { Daemon } from "../dbus/daemon.ts";
 import { POWER_ON, UNBLOCK } from "../dbus/errors.ts";
 import { asAddress } from "./names.ts";
 
-export interface AdapterProperties {
+interface AdapterProperties {
   Address: string;
   Alias: string;
   Class?: number;

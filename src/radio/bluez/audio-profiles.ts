@@ -5,7 +5,7 @@ import { except, Refusal } from "../dbus/errors.ts";
 import { requirePowered } from "./adapters.ts";
 import { adapterOf, CONNECT_MS, type Device } from "./devices.ts";
 
-export interface Switched {
+interface Switched {
   done: string[];
   failures: Refusal[];
 }

@@ -2,9 +2,9 @@ import { Changes } from "../changes.ts";
 import { type Change, type Daemon, DaemonKeeper } from "../dbus/daemon.ts";
 import type { DaemonName } from "../dbus/errors.ts";
 import { Discovery } from "./discovery.ts";
-import { Subscriptions } from "./notifications.ts";
 import { Pairings } from "./pairing.ts";
 import { PairingWindow } from "./pairing-window.ts";
+import { Subscriptions } from "./subscriptions.ts";
 
 export const BLUEZ: DaemonName = {
   bus: "system",

@@ -6,7 +6,7 @@ import { options } from "../dbus/link.ts";
 import { type Device, deviceAt } from "./devices.ts";
 import { shortForm, uuidMatcher } from "./names.ts";
 
-export type AttributeKind = "GattService1" | "GattCharacteristic1" | "GattDescriptor1";
+type AttributeKind = "GattService1" | "GattCharacteristic1" | "GattDescriptor1";
 
 export interface Attribute {
   kind: AttributeKind;

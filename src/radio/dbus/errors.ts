@@ -1,7 +1,6 @@
 /** The one place where a D-Bus error becomes a cause and a remedy. */
 import { messageOf, SpecwireError } from "../../model/errors.ts";
-import type { BusKind } from "../user-session.ts";
-import { busAddress } from "../user-session.ts";
+import { type BusKind, busAddress } from "../user-session.ts";
 import { attCause, hciCause, PAIRING_REASON } from "./error-meanings.ts";
 
 export interface DaemonName {

@@ -15,7 +15,7 @@ export const CODECS: Record<number, string> = { 1: "CVSD", 2: "mSBC" };
 const BATTERY_INDICATOR = 2;
 const MAX_DTMF = 256;
 
-export type CallState = "idle" | "incoming" | "dialing" | "alerting" | "active";
+type CallState = "idle" | "incoming" | "dialing" | "alerting" | "active";
 const CALL_SETUP = { idle: 0, incoming: 1, dialing: 2, alerting: 3, active: 0 };
 const CLCC_STATUS = { active: 0, dialing: 2, alerting: 3, incoming: 4 };
 

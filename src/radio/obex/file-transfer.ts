@@ -1,7 +1,8 @@
 /** The File Transfer Profile. Paths are relative to the session's folder, which only `browse` changes. */
 import { posix } from "node:path";
 import { SpecwireError } from "../../model/errors.ts";
-import type { Destination, Session } from "./session.ts";
+import type { Destination } from "../destination.ts";
+import type { Session } from "./session.ts";
 import type { Transfer, Watching } from "./transfers.ts";
 
 export interface Entry {

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { SpecwireError } from "../../model/errors.ts";
 import { except } from "../dbus/errors.ts";
 import { options } from "../dbus/link.ts";
-import type { Destination, Session } from "./session.ts";
+import type { Destination } from "../destination.ts";
+import type { Session } from "./session.ts";
 import type { Watching } from "./transfers.ts";
 
 export interface Message {

@@ -1,12 +1,10 @@
 import { spawn } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
 import { SpecwireError } from "../../model/errors.ts";
 import type { Daemon, DaemonKeeper } from "../dbus/daemon.ts";
 import { type DaemonName, except } from "../dbus/errors.ts";
+import { poll } from "../poll.ts";
 import { findProgram } from "../programs.ts";
 import { sessionEnvironment } from "../user-session.ts";
-
-export const INSTALL_OBEXD = "Install it: bluez-obexd on Debian, Ubuntu and Fedora, bluez-obex on Arch.";
 
 export const OBEXD: DaemonName = {
   bus: "session",
@@ -21,12 +19,17 @@ export function findObexd(): string | undefined {
   return findProgram("obexd", ["/usr/libexec/bluetooth", "/usr/lib/bluetooth", "/usr/local/libexec/bluetooth"]);
 }
 
+export function noObexd(): SpecwireError {
+  const remedy = "Install it: bluez-obexd on Debian, Ubuntu and Fedora, bluez-obex on Arch.";
+  return new SpecwireError("unavailable", "obexd is not installed.", remedy);
+}
+
 /** Through the bus if that knows how, or else by hand. It is the user's daemon, so it outlives us. */
 export async function startObexd(keeper: DaemonKeeper, signal: AbortSignal): Promise<Daemon> {
   const activated = await keeper.get(true).catch(except("NotRunning"));
   if (activated) return activated;
   const program = findObexd();
-  if (!program) throw new SpecwireError("unavailable", "obexd is not installed.", INSTALL_OBEXD);
+  if (!program) throw noObexd();
   const child = spawn(program, ["--nodetach"], {
     env: sessionEnvironment(),
     cwd: "/",
@@ -34,10 +37,9 @@ export async function startObexd(keeper: DaemonKeeper, signal: AbortSignal): Pro
     detached: true,
   });
   child.on("error", () => {}).unref();
-  for (const end = Date.now() + START_MS; Date.now() < end && child.exitCode === null; ) {
-    await sleep(100, undefined, { signal });
-    const started = await keeper.get().catch(except("NotRunning"));
-    if (started) return started;
-  }
+  const running = () => keeper.get().catch(except("NotRunning"));
+  await poll(async () => (await running()) || (child.exitCode ?? child.signalCode) !== null, START_MS, signal);
+  const started = await running();
+  if (started) return started;
   throw new SpecwireError("unavailable", "obexd did not start.", `Run \`${program} -n -d\` to see why.`);
 }

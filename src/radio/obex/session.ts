@@ -1,19 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, open, rename, rm, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { messageOf, SpecwireError } from "../../model/errors.ts";
-import { fileExists } from "../../system/allowed-paths.ts";
+import { stat } from "node:fs/promises";
+import { SpecwireError } from "../../model/errors.ts";
 import type { Body } from "../dbus/bus.ts";
 import type { Daemon } from "../dbus/daemon.ts";
+import { type Destination, writeBeside } from "../destination.ts";
 import type { Transfer, Transfers, Watching } from "./transfers.ts";
 
 export type Target = "opp" | "ftp" | "pbap" | "map";
-
-export interface Destination {
-  /** Already checked against the file rules. */
-  path: string;
-  overwrite: boolean;
-}
 
 /** A device may ask its user before it answers. */
 export const DEVICE_MS = 60_000;
@@ -61,38 +53,15 @@ export class Session {
     return transfer;
   }
 
-  /**
-   * obexd writes to a file beside the destination, which gets its name only once it is whole.
-   * @returns its size
-   */
-  async receive(
-    { path, overwrite }: Destination,
-    begin: (file: string) => Promise<Transfer>,
-    watching: Watching,
-  ): Promise<number> {
-    const partial = join(dirname(path), `.specwire-${randomUUID()}.partial`);
-    try {
-      await mkdir(dirname(path), { recursive: true });
-      await (await open(partial, "wx", 0o600)).close();
+  /** @returns the size of the file, which gets its name only once it is whole */
+  receive(to: Destination, begin: (file: string) => Promise<Transfer>, watching: Watching): Promise<number> {
+    return writeBeside(to, async (partial) => {
       const transfer = await begin(partial);
       await this.transfers.finish(transfer, watching);
       const { size } = await stat(partial);
-      if (size < (transfer.size ?? 0))
-        throw new SpecwireError("unavailable", `The device sent ${size} of ${transfer.size} bytes.`, "Try again.");
-      // Takes the name, in case another file got it during the transfer.
-      if (!overwrite) await (await open(path, "wx")).close();
-      await rename(partial, path);
-      return size;
-    } catch (cause) {
-      const { code, syscall } = cause as NodeJS.ErrnoException;
-      if (code === "EEXIST" && syscall === "open") throw fileExists(path);
-      if (!syscall) throw cause;
-      throw new SpecwireError("unavailable", `Cannot write ${path}: ${messageOf(cause)}.`, "Choose another folder.", {
-        cause,
-      });
-    } finally {
-      await rm(partial, { force: true }).catch(() => {});
-    }
+      if (size >= (transfer.size ?? 0)) return size;
+      throw new SpecwireError("unavailable", `The device sent ${size} of ${transfer.size} bytes.`, "Try again.");
+    });
   }
 
   async close(): Promise<void> {

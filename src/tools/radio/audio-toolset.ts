@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { SpecwireError } from "../../model/errors.ts";
 import {
@@ -16,8 +15,6 @@ import { type DeviceName, findDevice } from "../../radio/bluez/devices.ts";
 import { parseAddress } from "../../radio/bluez/names.ts";
 import type { Context, Toolset } from "../tool.ts";
 import { adapter, address, bluezOf, DEVICE_TEXT, radioTool } from "./declare.ts";
-
-const SINK_MS = 10_000;
 
 function objectView(object: AudioObject) {
   const bluetooth = addressOf(object);
@@ -76,14 +73,6 @@ function errorsOf(failures: Error[]): string[] | null {
   return failures.length > 0 ? failures.map(({ message }) => message) : null;
 }
 
-/** The audio server makes the output a moment after BlueZ has connected the profile. */
-async function awaitSink(address: string, signal: AbortSignal): Promise<AudioPort | undefined> {
-  for (const end = Date.now() + SINK_MS; Date.now() < end; await sleep(200, undefined, { signal })) {
-    const sink = await new AudioServer(signal).sinkOf(address);
-    if (sink) return sink;
-  }
-}
-
 const tools = [
   radioTool({
     name: "bt_audio_list",
@@ -120,7 +109,9 @@ const tools = [
       const { done, failures } = await connectAudio(bluez, device, context.signal);
       const problems: Error[] = [...failures];
       const sink = hasAudioOutput(device)
-        ? await awaitSink(device.state.Address, context.signal).catch((error) => void problems.push(error))
+        ? await new AudioServer(context.signal)
+            .awaitSink(device.state.Address)
+            .catch((error) => void problems.push(error))
         : undefined;
       return {
         status: "connected",

@@ -3,6 +3,8 @@ import * as z from "zod";
 import { SpecwireError } from "../../model/errors.ts";
 import { Bluetooth } from "../../radio/bluez/bluetooth.ts";
 import type { Daemon } from "../../radio/dbus/daemon.ts";
+import type { Destination } from "../../radio/destination.ts";
+import { fileToWrite } from "../../system/allowed-paths.ts";
 import { type Context, defineTool, type Surroundings, type Tool } from "../tool.ts";
 
 /** These tools answer in JSON, as mcbluetooth's do. */
@@ -33,6 +35,10 @@ export function bluetoothOf({ longLived }: Surroundings): Bluetooth {
 
 export function bluezOf(context: Surroundings): Promise<Daemon> {
   return bluetoothOf(context).daemon();
+}
+
+export async function destination(path: string, overwrite: boolean, { settings }: Context): Promise<Destination> {
+  return { path: await fileToWrite(path, settings, overwrite), overwrite };
 }
 
 /** For what would end with a one-shot call's process. */

@@ -3,8 +3,8 @@ import { browse, change, getFile, putFile } from "../../radio/obex/file-transfer
 import type { Session } from "../../radio/obex/session.ts";
 import { fileToSend } from "../../system/allowed-paths.ts";
 import type { Context } from "../tool.ts";
-import { overwrite, pageOf, paging, radioTool, requireServer } from "./declare.ts";
-import { canonicalId, destination, obexOf, transferView, watching } from "./obex-common.ts";
+import { destination, overwrite, pageOf, paging, radioTool, requireServer } from "./declare.ts";
+import { canonicalId, obexOf, transferView, watching } from "./obex-common.ts";
 
 const ftpInput = z.object({ session_id: z.string().describe("From bt_obex_connect with the target ftp") });
 const remotePath = z.string().describe("On the device, from the current folder or from /");

@@ -7,7 +7,6 @@ import { parseHex } from "../../protocols/pasted-hex.ts";
 import { formatReference } from "../../protocols/reference.ts";
 import type { Attribute } from "../../radio/bluez/gatt.ts";
 import { shortForm } from "../../radio/bluez/names.ts";
-import type { Notification, Subscription } from "../../radio/bluez/notifications.ts";
 
 export function encodeValue(value: string, type: "hex" | "string" | "int"): Buffer {
   if (type === "string") return Buffer.from(value);
@@ -42,43 +41,6 @@ export function readView(attribute: Attribute, value: Buffer) {
   };
 }
 
-export function notificationView({ characteristic }: Subscription, { time, value }: Notification) {
-  const decoded = explainGattValue(characteristic.state.UUID, value)?.text;
-  return { timestamp: new Date(time).toISOString(), ...bytesView(value), decoded };
-}
-
-/** Of the format by which a subscription's values are decoded. */
-export function formatCitation({ characteristic }: Subscription): string | undefined {
-  const meaning = explainGattValue(characteristic.state.UUID, Buffer.alloc(0));
-  return meaning && formatReference(meaning.reference);
-}
-
-export function subscriptionUris({ device, label }: Subscription) {
-  const uri = `bluetooth://ble/${device.state.Address}/${label}/notifications`;
-  return { resource_uri: uri, history_uri: `${uri}/history` };
-}
-
-export function subscriptionView(subscription: Subscription) {
-  const { characteristic, device, values } = subscription;
-  const { uuid, ...names } = attributeView(characteristic);
-  return {
-    address: device.state.Address,
-    char_uuid: uuid,
-    char_path: characteristic.path,
-    ...names,
-    notifying: subscription.isNotifying,
-    buffer_count: values.length,
-    total_received: subscription.received,
-    dropped: subscription.dropped,
-    latest: values.length > 0 ? notificationView(subscription, values.at(-1)!) : null,
-    ...subscriptionUris(subscription),
-  };
-}
-
-export function subscriptionsView(all: Subscription[]) {
-  return { count: all.length, subscriptions: all.map(subscriptionView) };
-}
-
-function bytesView(value: Buffer) {
+export function bytesView(value: Buffer) {
   return { value_hex: value.toString("hex"), value_bytes: [...value] };
 }

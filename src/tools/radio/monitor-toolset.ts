@@ -2,12 +2,13 @@ import { stat } from "node:fs/promises";
 import * as z from "zod";
 import { SpecwireError } from "../../model/errors.ts";
 import { Recorder, type Recording } from "../../radio/btmon.ts";
-import { fileToWrite } from "../../system/allowed-paths.ts";
 import type { Toolset } from "../tool.ts";
 import { CAPTURE_READERS } from "./capture-readers.ts";
-import { DEVICE_TEXT, overwrite, radioTool, requireServer } from "./declare.ts";
+import { DEVICE_TEXT, destination, overwrite, radioTool, requireServer } from "./declare.ts";
 
-const alwaysRecorded = z.boolean().default(false).describe("No effect: btmon writes all traffic to the file");
+/** mcbluetooth's arguments. btmon's --sco, --a2dp and --iso choose what it prints, not what it writes to a file. */
+const alwaysRecorded = (traffic: string) =>
+  z.boolean().default(false).describe(`Changes nothing: ${traffic} that crosses HCI is always recorded`);
 
 function recordingView({ id, file, adapter, started, failure }: Recording) {
   return { capture_id: id, output_file: file, adapter: adapter ?? "all", started: started.toISOString(), failure };
@@ -29,22 +30,22 @@ const tools = [
     name: "bt_capture_start",
     title: "Start a capture",
     description:
-      "Records HCI traffic to a btsnoop file until bt_capture_stop. The file holds keys, so only the user can read it.",
+      "Records all HCI traffic, audio too, to a btsnoop file until bt_capture_stop. The file holds keys, so only the user can read it.",
     effect: "destroy",
     input: z.object({
       output_file: z.string().describe("The file to write"),
       adapter: z.string().optional().describe("As in hci0 or 0; by default all"),
-      include_sco: alwaysRecorded,
-      include_a2dp: alwaysRecorded,
-      include_iso: alwaysRecorded,
+      include_sco: alwaysRecorded("voice"),
+      include_a2dp: alwaysRecorded("music"),
+      include_iso: alwaysRecorded("LE Audio"),
       overwrite,
     }),
     async run(args, context) {
       requireServer(context, "A capture", "run `btmon -w FILE`");
-      const file = await fileToWrite(args.output_file, context.settings, args.overwrite);
+      const to = await destination(args.output_file, args.overwrite, context);
       const recording = await context.longLived
         .get(Recorder)
-        .start(file, args.adapter && adapterName(args.adapter), context.signal);
+        .start(to, args.adapter && adapterName(args.adapter), context.signal);
       return { success: true, ...recordingView(recording), message: "Recording. End it with bt_capture_stop." };
     },
   }),

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { findAdapter } from "../../radio/bluez/adapters.ts";
 import { adapterOf, closest, type DeviceName, recordsOf } from "../../radio/bluez/devices.ts";
 import { parseAddress } from "../../radio/bluez/names.ts";
+import type { Destination } from "../../radio/destination.ts";
 import { Obex, type Peer } from "../../radio/obex/obex.ts";
-import type { Destination, Session, Target } from "../../radio/obex/session.ts";
+import type { Session, Target } from "../../radio/obex/session.ts";
 import type { Transfer, Watching } from "../../radio/obex/transfers.ts";
-import { fileToWrite } from "../../system/allowed-paths.ts";
 import type { Context } from "../tool.ts";
-import { adapter, address, bluezOf, overwrite } from "./declare.ts";
+import { adapter, address, bluezOf, destination, overwrite } from "./declare.ts";
 
 export const peerInput = z.object({ address, adapter: adapter.describe("By default the one that knows the device") });
 export const saving = { save_path: z.string().describe("The local file to write"), overwrite };
@@ -41,10 +41,6 @@ export function watching({ signal, progress }: Context): Watching {
     progress({ share, message: `${transferred}${size ? ` of ${size}` : ""} bytes` });
   };
   return { signal, onProgress };
-}
-
-export async function destination(path: string, overwrite: boolean, { settings }: Context): Promise<Destination> {
-  return { path: await fileToWrite(path, settings, overwrite), overwrite };
 }
 
 /** Checks the path before the device is troubled, and then has `fetch` fill it. */

@@ -4,7 +4,7 @@ import { adapterNameOf, findAdapter, listAdapters } from "../../radio/bluez/adap
 import type { BluezChange } from "../../radio/bluez/bluetooth.ts";
 import { closest, deviceAt, findDevice, listDevices, recordsOf } from "../../radio/bluez/devices.ts";
 import { parseAddress } from "../../radio/bluez/names.ts";
-import type { Subscription } from "../../radio/bluez/notifications.ts";
+import type { Subscription } from "../../radio/bluez/subscription.ts";
 import type { Resource, Surroundings, Toolset } from "../tool.ts";
 import { bluetoothOf, bluezOf } from "./declare.ts";
 import {
@@ -13,7 +13,7 @@ import {
   subscriptionsView,
   subscriptionUris,
   subscriptionView,
-} from "./gatt-values.ts";
+} from "./subscription-views.ts";
 import { adapterView, byRelevance, deviceView, FILTERS } from "./views.ts";
 
 const MAX_DEVICES = 500;
