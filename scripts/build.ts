@@ -42,6 +42,8 @@ await build({
     "render-worker": "src/reading/pictures/render-worker.ts",
     "capture-worker": "src/tools/wire/capture-worker.ts",
     "embed-process": "src/library/indexing/embed-process.ts",
+    // It needs the build's index format, and is no part of a package.
+    ...(process.argv.includes("--fit") ? { "fit-ranking": "scripts/fit-ranking.ts" } : {}),
   },
   define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) },
 });

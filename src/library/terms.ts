@@ -56,11 +56,6 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
-/** With a space on both sides of each, so that one is found by a plain search of the string. */
-export function spacedTerms(text: string): string {
-  return ` ${termsOf(text).join(" ")} `;
-}
-
 /** 0x0B, 0x000b and 0xB are one value. */
 export function hexTerm(digits: string): string {
   return `0x${digits.toLowerCase().replace(/^0+(?=.)/, "")}`.slice(0, MAX_TERM_LENGTH);

@@ -1,32 +1,40 @@
 import type { Spec } from "../library/shelf.ts";
 import type { IndexReader } from "../library/store/index-reader.ts";
-import { ImpactCounter, type TermImpacts } from "./term-impacts.ts";
+import type { Layout } from "../library/store/layout.ts";
 
 export interface Member {
   spec: Spec;
+  layout: Layout;
+  /** Its place among the members. */
+  position: number;
   /** Where its passages and sections begin in the corpus's numbering. */
   firstPassage: number;
   firstSection: number;
 }
 
+/** One term in a corpus. The lists are by member, with gaps. */
+export interface TermUses {
+  uses: (Uint32Array | undefined)[];
+  /** How many passages and headings hold it. */
+  holders: number[];
+  allHolders: number;
+}
+
 const MAX_CORPORA = 4;
-/** About 30 bytes each. */
-const MAX_CACHED_USES = 1_500_000;
+const MAX_CACHED_BYTES = 24e6;
+/** Of a list of uses, beside its numbers. */
+const OVERHEAD_BYTES = 120;
 let recent: Corpus[] = [];
 
 /** The documents of a search, with their passages numbered through, so that scores fit in one array. */
 export class Corpus {
   readonly members: Member[] = [];
-  readonly membersByIndex = new Map<IndexReader, Map<number, Member>>();
   readonly passageCount: number = 0;
   readonly sectionCount: number = 0;
   readonly meanPassageLength: number;
-  /** Each section's first passage, and one more entry for the end. */
-  readonly sectionStart: Int32Array;
-  readonly headingLength: Int32Array;
-  private readonly counter: ImpactCounter;
-  private readonly impacts = new Map<string, TermImpacts>();
-  private cachedUses = 0;
+  private readonly membersByIndex = new Map<IndexReader, Map<number, Member>>();
+  private readonly terms = new Map<string, TermUses>();
+  private cachedBytes = 0;
 
   /** Most searches are of the same documents as the last, and can use what it learnt of them. */
   static of(specs: Spec[]): Corpus {
@@ -41,9 +49,9 @@ export class Corpus {
 
   private constructor(specs: Spec[]) {
     let termCount = 0;
-    for (const spec of specs) {
-      const { summary, index, id } = spec.stored;
-      const member = { spec, firstPassage: this.passageCount, firstSection: this.sectionCount };
+    for (const [position, spec] of specs.entries()) {
+      const { summary, index, id, layout } = spec.stored;
+      const member = { spec, layout, position, firstPassage: this.passageCount, firstSection: this.sectionCount };
       this.members.push(member);
       this.membersByIndex.set(index, (this.membersByIndex.get(index) ?? new Map()).set(id, member));
       this.passageCount += summary.passageCount;
@@ -51,40 +59,50 @@ export class Corpus {
       termCount += summary.termCount;
     }
     this.meanPassageLength = termCount / this.passageCount || 1;
-    this.sectionStart = new Int32Array(this.sectionCount + 1);
-    this.headingLength = new Int32Array(this.sectionCount);
-    for (const { spec, firstPassage, firstSection } of this.members) {
-      const { sectionStart, headingLength } = spec.stored.layout;
-      this.sectionStart.set(
-        sectionStart.map((start) => firstPassage + start),
-        firstSection,
-      );
-      this.headingLength.set(headingLength, firstSection);
-    }
-    this.counter = new ImpactCounter(this);
   }
 
-  impactsOf(spellings: string[]): TermImpacts {
-    const key = spellings.join();
-    const impacts = this.impacts.get(key) ?? this.counter.count(spellings);
-    // Set again, so that the first in the map is the least recently used.
-    if (!this.impacts.delete(key)) this.cachedUses += sizeOf(impacts);
-    this.impacts.set(key, impacts);
-    while (this.cachedUses > MAX_CACHED_USES && this.impacts.size > 1) {
-      const [oldest, dropped] = this.impacts.entries().next().value!;
-      this.impacts.delete(oldest);
-      this.cachedUses -= sizeOf(dropped);
+  /** @param terms each as the spellings that count as it */
+  usesOf(terms: string[][]): TermUses[] {
+    if (this.cachedBytes > MAX_CACHED_BYTES) {
+      this.terms.clear();
+      this.cachedBytes = 0;
     }
-    return impacts;
+    const missing = terms.filter((spellings) => !this.terms.has(spellings.join()));
+    if (missing.length > 0) this.load(missing);
+    return terms.map((spellings) => this.terms.get(spellings.join())!);
   }
 
   memberOf(passage: number): Member {
-    return this.members.findLast((member) => member.firstPassage <= passage)!;
+    let low = 0;
+    for (let high = this.members.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (this.members[middle]!.firstPassage <= passage) low = middle;
+      else high = middle - 1;
+    }
+    return this.members[low]!;
   }
-}
 
-function sizeOf({ uses, passages }: TermImpacts): number {
-  return Math.max(uses.length, passages.positions.length) + 40;
+  private load(terms: string[][]): void {
+    const read = [...this.membersByIndex].map(([index, members]) => ({ members, found: index.postings(terms.flat()) }));
+    for (const spellings of terms) {
+      const { length } = this.members;
+      const term: TermUses = { uses: new Array(length), holders: new Array(length).fill(0), allHolders: 0 };
+      for (const { members, found } of read) {
+        for (const spelling of new Set(spellings)) {
+          for (const { document, holders, uses } of found.get(spelling) ?? []) {
+            this.cachedBytes += uses.byteLength + OVERHEAD_BYTES;
+            const at = members.get(document)?.position;
+            if (at === undefined) continue;
+            term.uses[at] = term.uses[at] ? Uint32Array.from([...term.uses[at], ...uses]).sort() : uses;
+            term.holders[at]! += holders;
+            term.allHolders += holders;
+          }
+        }
+      }
+      this.cachedBytes += 16 * length + OVERHEAD_BYTES;
+      this.terms.set(spellings.join(), term);
+    }
+  }
 }
 
 /** The positions of the highest positive scores, best first; the earlier wins a tie. */

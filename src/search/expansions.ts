@@ -1,6 +1,9 @@
 import type { Spec } from "../library/shelf.ts";
 import { stem, termsOf } from "../library/terms.ts";
-import { everydaySenses, stemsOf } from "./everyday-words.ts";
+import { BLUETOOTH_WORDS } from "./vocabulary/bluetooth.ts";
+import { GENERAL_WORDS } from "./vocabulary/general.ts";
+import { Phrasebook, spaced, stemsOf } from "./vocabulary/phrasebook.ts";
+import { TOPICS } from "./vocabulary/topics.ts";
 import { WEIGHTS } from "./weights.ts";
 
 export interface Expansions {
@@ -18,12 +21,14 @@ interface Glossary {
   subject: string;
 }
 
+const synonyms = new Phrasebook(GENERAL_WORDS + BLUETOOTH_WORDS);
+const topics = new Phrasebook(TOPICS);
 const glossaries = new WeakMap<Spec["stored"], Glossary>();
 
 export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansions {
-  const { synonyms, topics } = everydaySenses(text);
-  const stems = ` ${stemsOf(text).join(" ")} `;
-  const topicNames = new Set(topics.flatMap((topic) => topic.written));
+  const said = stemsOf(text);
+  const stems = spaced(said);
+  const topicNames = new Set(topics.writtenFor(said).flatMap((names) => names.split(", ")));
   const titled = specs.filter((spec) => stems.includes(glossaryOf(spec).subject));
   const topical = new Set([
     ...titled,
@@ -34,7 +39,7 @@ export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansion
   const add = (written: string[], weight: number): void => {
     for (const term of written) terms.set(term, Math.max(terms.get(term) ?? 0, weight / Math.sqrt(written.length)));
   };
-  for (const { written } of synonyms) add(written, WEIGHTS.expansion);
+  for (const written of synonyms.writtenFor(said)) add(termsOf(written), WEIGHTS.expansion);
   const typed = new Set(text.match(/\w+/g));
   const likely = specs.filter((spec) => (named.size > 0 ? named.has(spec) : topical.size === 0 || topical.has(spec)));
   for (const { short, term, phrase, long } of likely.flatMap((spec) => glossaryOf(spec).acronyms)) {
@@ -48,7 +53,7 @@ export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansion
 function glossaryOf({ stored, identity }: Spec): Glossary {
   let glossary = glossaries.get(stored);
   if (!glossary) {
-    const phraseOf = (text: string): string => ` ${stemsOf(text).join(" ")} `;
+    const phraseOf = (text: string): string => spaced(stemsOf(text));
     const acronyms = Object.entries(stored.summary.acronyms).map(([short, long]) => {
       return { short, term: stem(short), phrase: phraseOf(long), long };
     });

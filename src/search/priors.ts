@@ -44,9 +44,9 @@ export function applyPriors(
   const byTraits = Float32Array.from({ length: 16 }, (_, traits) =>
     factors.reduce((product, [trait, factor]) => (traits & trait ? product * factor : product), 1),
   );
-  for (const { spec, firstPassage } of corpus.members) {
+  for (const { spec, layout, firstPassage } of corpus.members) {
     const prior = documentPrior(spec, part);
-    const { passageTraits } = spec.stored.layout;
+    const { passageTraits } = layout;
     for (let passage = 0; passage < passageTraits.length; passage++) {
       const at = firstPassage + passage;
       if (scores[at] !== 0)

@@ -12,6 +12,8 @@ export interface QueryTerm {
   weight: number;
   /** As typed, if it names one exact thing. */
   exact?: string;
+  /** Not typed, but what a specification may say for it. */
+  isExpansion?: boolean;
 }
 
 /** One of the parts that ";" separates. */
@@ -19,8 +21,8 @@ export interface QueryPart {
   /** What the embedding model reads: without the names of documents, which their passages do not repeat. */
   text: string;
   terms: QueryTerm[];
-  /** Terms that stand next to each other in the query. */
-  pairs: [QueryTerm, QueryTerm][];
+  /** Terms that stand next to each other in the query, by their places in `terms`. */
+  pairs: [number, number][];
   /** Nothing but values, commands or identifiers: passages without them are no answer. */
   onlyExact: boolean;
   sections: SectionName[];
@@ -100,11 +102,15 @@ function parsePart(source: string, allMentions: Mention[], specs: Spec[]): Query
   const meaningful = tokens.filter((token) => token.exact || token.words.length > 0);
   const onlyExact =
     meaningful.length > 0 && meaningful.every((token) => token.exact || terms.get(bareHex(token) ?? "")?.exact);
-  for (const [term, weight] of onlyExact ? [] : expansions.terms) add([term], weight);
+  for (const [term, weight] of onlyExact ? [] : expansions.terms) {
+    const isNew = !terms.has(term);
+    add([term], weight).isExpansion = isNew;
+  }
+  const all = [...terms.values()];
   return {
     text: meaningful.length > 0 ? rest : withNames,
-    terms: [...terms.values()],
-    pairs: sequence.slice(1).map((term, index) => [sequence[index]!, term]),
+    terms: all,
+    pairs: sequence.slice(1).map((term, index) => [all.indexOf(sequence[index]!), all.indexOf(term)]),
     onlyExact,
     sections,
     named,

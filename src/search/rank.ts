@@ -1,117 +1,136 @@
 import { isNamed } from "../documents/section-names.ts";
 import type { Spec } from "../library/shelf.ts";
-import { type Corpus, topPositions } from "./corpus.ts";
-import { keywordScores } from "./keyword-scores.ts";
-import { applyPriors, documentPrior } from "./priors.ts";
+import { firstPieceOf } from "../library/store/layout.ts";
+import { ROWS_PER_DOCUMENT } from "../library/store/schema.ts";
+import { chancesOf } from "./chances.ts";
+import type { Corpus } from "./corpus.ts";
+import { documentPrior } from "./priors.ts";
 import type { QueryPart } from "./query.ts";
+import { SIGNAL_WEIGHTS } from "./signal-weights.ts";
+import { SIGNALS } from "./signals.ts";
+import { MODES, type Survey } from "./survey.ts";
 import { WEIGHTS } from "./weights.ts";
 
+/** A section that may answer. */
 export interface Hit {
   spec: Spec;
-  passage: number;
   section: number;
   /** From 0 to 1, where 1 is the best for its part of the query. */
   score: number;
-  /** What each term is worth to that part. */
-  termValues: Map<string, number>;
+  /** By their place in the section, the chance of some of its pieces to be what decides a part. */
+  chances: Map<number, number>;
 }
 
 export interface Ranking {
+  /** Best first. */
   hits: Hit[];
+  /** What each term is worth. */
+  termValues: Map<string, number>;
   /** Exact things that were asked for and occur nowhere in the documents searched. */
   unknown: string[];
   /** Even the best hit has little to do with the query. */
   doubtful: boolean;
 }
 
-export interface RankOptions {
-  useKeywords: boolean;
-  /** Each passage's similarity to the part, for semantic and hybrid search. */
-  similarity?: Float32Array;
-  /** How many passages to rank. */
-  depth: number;
+const MAX_NAMED_SECTIONS = 60;
+const MAX_NAMED_PIECES = 200;
+
+export function rankPart(
+  corpus: Corpus,
+  part: QueryPart,
+  found: Survey,
+  isSearched?: (section: number) => boolean,
+): Ranking {
+  const { terms, doubtful } = found;
+  const named = namedSections(corpus, part, found.keywords).filter(({ section }) => isSearched?.(section) ?? true);
+  const absentSections = part.sections.filter((name) => named.length === 0 && (name.explicit || part.named.size > 0));
+  return {
+    hits: named.length > 0 ? mergeHits([named, weighedHits(found, 0.5)]) : weighedHits(found, 1),
+    termValues: new Map(terms.map(({ spellings, value }) => [spellings[0]!, value])),
+    unknown: [
+      ...terms.flatMap(({ exact, allHolders }) => (exact && allHolders === 0 ? exact : [])),
+      ...absentSections.map(({ text }) => text),
+    ],
+    doubtful: doubtful && named.length === 0,
+  };
 }
 
-export function rankPart(corpus: Corpus, part: QueryPart, { useKeywords, similarity, depth }: RankOptions): Ranking {
-  const { scores, holdsExact, values, unknown, knownShare } = keywordScores(corpus, part);
-  const anyExact = holdsExact.includes(1);
-  const named = namedSections(corpus, part, scores);
-  const absentSections = part.sections
-    .filter((name) => named.length === 0 && (name.explicit || part.named.size > 0))
-    .map((name) => name.text);
-  // An identifier that is not there may be spelt in words. A value that is not there has no likeness.
-  const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
-  const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;
-
-  const closest = similarity?.[topPositions(similarity, 1)[0] ?? 0] ?? 0;
-  const isRemote = closest > 0 && closest < WEIGHTS.remoteSimilarity;
-  const isStrange = isRemote || (knownShare <= WEIGHTS.strangeKnownShare && closest < WEIGHTS.closeSimilarity);
-  for (const list of similarity ? [scores, similarity] : [scores])
-    applyPriors(list, corpus, part, holdsExact, withoutExact);
-  // The model cannot tell one identifier from its neighbour.
-  const byKeywords = !similarity || (useKeywords && part.onlyExact && anyExact);
-  // Where few of the words occur at all, the keyword ranking rests on the least telling ones.
-  const weight = (part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords) / Math.max(0.1, knownShare ** 2);
-  const ranked = byKeywords
-    ? bestOf(scores, depth)
-    : useKeywords
-      ? fuse(scores, similarity, weight, depth)
-      : bestOf(similarity, depth);
-
-  const share = named.length > 0 ? 0.5 : 1;
-  const merged = new Map(named);
-  for (const [passage, score] of ranked) if (!merged.has(passage)) merged.set(passage, (share * score) / ranked[0]![1]);
-  const termValues = new Map(
-    [...values].flatMap(([term, value]) => term.spellings.map((spelling) => [spelling, value] as const)),
-  );
-  const hits = [...merged].map(([position, score]): Hit => {
-    const { spec, firstPassage } = corpus.memberOf(position);
-    const passage = position - firstPassage;
-    return { spec, passage, section: spec.stored.layout.passageSection[passage]!, score, termValues };
-  });
-  return { hits, unknown: [...unknown, ...absentSections], doubtful: isStrange && !anyExact && named.length === 0 };
+/** One hit for each section, with its best score and all its chances. The earlier list wins a tie. */
+export function mergeHits(lists: Hit[][]): Hit[] {
+  if (lists.length === 1) return lists[0]!;
+  const merged = new Map<number, Hit>();
+  for (const hit of lists.flat()) {
+    const key = hit.spec.stored.serial * ROWS_PER_DOCUMENT + hit.section;
+    const before = merged.get(key);
+    if (!before) merged.set(key, hit);
+    else {
+      before.score = Math.max(before.score, hit.score);
+      for (const [piece, chance] of hit.chances) before.chances.set(piece, (before.chances.get(piece) ?? 0) + chance);
+    }
+  }
+  return [...merged.values()].sort((a, b) => b.score - a.score);
 }
 
-type Scored = [passage: number, score: number];
+const weightsByMode = Object.fromEntries(
+  MODES.map((mode, column) => [
+    mode,
+    Float64Array.from(SIGNALS, (signal) => SIGNAL_WEIGHTS[signal][column]! * WEIGHTS.confidence),
+  ]),
+);
 
-function bestOf(scores: Float32Array, depth: number): Scored[] {
-  return topPositions(scores, depth).map((passage) => [passage, scores[passage]!]);
+/** @param top the score of the best */
+function weighedHits({ mode, candidates, signals }: Survey, top: number): Hit[] {
+  const chances = chancesOf(signals, weightsByMode[mode]!);
+  const hits = new Map<number, Hit>();
+  let row = 0;
+  for (const { member, passage } of candidates) {
+    const { spec, layout, firstSection } = member;
+    const section = layout.passageSection[passage]!;
+    const hit = hits.get(firstSection + section) ?? { spec, section, score: 0, chances: new Map() };
+    hits.set(firstSection + section, hit);
+    const first = firstPieceOf(layout, section);
+    for (let piece = layout.passageStart[passage]!; piece < layout.passageStart[passage + 1]!; piece++) {
+      const chance = chances[row++]!;
+      // By squares, so that many unlikely pieces do not put a long section before one that has the answer.
+      hit.score += chance * chance;
+      hit.chances.set(piece - first, chance * top ** 4);
+    }
+  }
+  const ranked = [...hits.values()].sort((a, b) => b.score - a.score);
+  const best = ranked[0]?.score ?? 0;
+  for (const hit of ranked) hit.score = top * (hit.score / best) ** 0.25;
+  return ranked;
 }
 
-/** Reciprocal rank fusion. A passage that is not embedded yet is taken to rank alike in both. */
-function fuse(keywords: Float32Array, similarity: Float32Array, weight: number, depth: number): Scored[] {
-  const fused = new Map<number, number>();
-  topPositions(keywords, depth).forEach((passage, rank) => {
-    fused.set(passage, (similarity[passage] === 0 ? 1 + weight : 1) / (WEIGHTS.fusionK + rank + 1));
-  });
-  topPositions(similarity, depth).forEach((passage, rank) => {
-    fused.set(passage, (fused.get(passage) ?? 0) + weight / (WEIGHTS.fusionK + rank + 1));
-  });
-  return [...fused].sort((a, b) => b[1] - a[1]);
-}
-
-const MAX_NAMED_PASSAGES = 60;
-
-/** The passages of sections that the query names by number, then those of their subsections. */
-function namedSections(corpus: Corpus, part: QueryPart, keywords: Float32Array): Scored[] {
+/** The sections that the query names by number, then their subsections. */
+function namedSections(corpus: Corpus, part: QueryPart, keywords: Float32Array): Hit[] {
   if (part.sections.length === 0) return [];
-  const found = corpus.members.flatMap(({ spec, firstPassage }) => {
+  const found = corpus.members.flatMap(({ spec, layout, firstPassage }) => {
     if (part.named.size > 0 && !part.named.has(spec)) return [];
-    const { sectionStart, sectionEnd } = spec.stored.layout;
     return spec.stored.outline.headings.flatMap((heading, section) => {
       if (!part.sections.some((name) => isNamed(heading, name))) return [];
-      const [start, ownEnd, end] = [section, section + 1, sectionEnd[section]!].map(
-        (at) => firstPassage + sectionStart[at]!,
-      );
-      const fit = keywords.subarray(start, ownEnd).reduce((best, score) => Math.max(best, score), 0);
-      return { start: start!, ownEnd: ownEnd!, end: end!, fit: (1 + fit) * documentPrior(spec, part) };
+      const own = keywords
+        .subarray(firstPassage)
+        .subarray(layout.sectionStart[section], layout.sectionStart[section + 1]);
+      const fit = own.reduce((best, score) => Math.max(best, score), 0);
+      return { spec, root: section, fit: (1 + fit) * documentPrior(spec, part) };
     });
   });
   found.sort((a, b) => b.fit - a.fit);
-  const passages = found.flatMap(({ start, ownEnd, end, fit }) =>
-    Array.from({ length: Math.min(end - start, MAX_NAMED_PASSAGES) }, (_, offset): Scored => {
-      return [start + offset, (0.8 + (0.2 * fit) / found[0]!.fit) * (start + offset < ownEnd ? 1 : 0.75)];
-    }),
-  );
-  return passages.sort((a, b) => b[1] - a[1]);
+  const hits = found.flatMap(({ spec, root, fit }) => {
+    const { layout } = spec.stored;
+    const length = Math.min(layout.sectionEnd[root]! - root, MAX_NAMED_SECTIONS);
+    return Array.from({ length }, (_, offset) => root + offset).flatMap((section) => {
+      const score = (0.8 + (0.2 * fit) / found[0]!.fit) * (section === root ? 1 : 0.75);
+      const pieces = Math.min(firstPieceOf(layout, section + 1) - firstPieceOf(layout, section), MAX_NAMED_PIECES);
+      // In reading order, whatever their size.
+      const chanceOf = (piece: number): number => {
+        const at = firstPieceOf(layout, section) + piece;
+        return (score ** 4 * (layout.pieceChars[at]! + 50)) / 200 / (1 + at - firstPieceOf(layout, root));
+      };
+      const chances = new Map(Array.from({ length: pieces }, (_, piece) => [piece, chanceOf(piece)]));
+      return pieces > 0 ? { spec, section, score, chances } : [];
+    });
+  });
+  return mergeHits([hits, []]);
 }

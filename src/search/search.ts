@@ -2,31 +2,44 @@ import type { SemanticIndex } from "../library/semantic-index.ts";
 import type { Spec } from "../library/shelf.ts";
 import { Corpus } from "./corpus.ts";
 import type { QueryPart } from "./query.ts";
-import { type Hit, type Ranking, rankPart } from "./rank.ts";
+import { mergeHits, type Ranking, rankPart } from "./rank.ts";
 import { semanticScores } from "./semantic-scores.ts";
+import { type Survey, type SurveyOptions, survey } from "./survey.ts";
 
-export const MODES = ["hybrid", "bm25", "semantic"] as const;
-export type Mode = (typeof MODES)[number];
+export type SearchOptions = Omit<SurveyOptions, "similarity">;
 
-/** The hits for all parts of a query, best first. Without a model, `hybrid` ranks by keywords alone. */
+export const DEPTH = 60;
+
+/** The hits for all parts of a query. Without a model, `hybrid` ranks by keywords alone. */
 export async function search(
   specs: Spec[],
   parts: QueryPart[],
-  mode: Mode,
   semantic: SemanticIndex,
-  depth: number,
+  options: SearchOptions,
 ): Promise<Ranking> {
   const corpus = Corpus.of(specs);
-  const vectors: (Int8Array | undefined)[] = [];
-  for (const part of parts) vectors.push(mode === "bm25" ? undefined : await semantic.embedQuery(part.text));
-  const rankings = parts.map((part, index) => {
-    const similarity = vectors[index] && semanticScores(corpus, semantic, vectors[index]);
-    return rankPart(corpus, part, { useKeywords: mode !== "semantic" || !similarity, similarity, depth });
-  });
-  const hits: Hit[] = rankings.flatMap((ranking) => ranking.hits).sort((a, b) => b.score - a.score);
+  const surveys = await surveyParts(corpus, parts, semantic, options);
+  const rankings = parts.map((part, index) =>
+    rankPart(corpus, part, surveys[index]!, (section) => options.isSearched?.(section, part) ?? true),
+  );
   return {
-    hits,
-    unknown: [...new Set(rankings.flatMap((ranking) => ranking.unknown))],
-    doubtful: rankings.every((ranking) => ranking.doubtful),
+    hits: mergeHits(rankings.map(({ hits }) => hits)),
+    termValues: new Map(rankings.toReversed().flatMap(({ termValues }) => [...termValues])),
+    unknown: [...new Set(rankings.flatMap(({ unknown }) => unknown))],
+    doubtful: rankings.every(({ doubtful }) => doubtful),
   };
+}
+
+export async function surveyParts(
+  corpus: Corpus,
+  parts: QueryPart[],
+  semantic: SemanticIndex,
+  options: SearchOptions,
+): Promise<Survey[]> {
+  const vectors: (Int8Array | undefined)[] = [];
+  for (const part of parts) vectors.push(options.mode === "bm25" ? undefined : await semantic.embedQuery(part.text));
+  return parts.map((part, index) => {
+    const similarity = vectors[index] && semanticScores(corpus, semantic, vectors[index]);
+    return survey(corpus, part, { ...options, similarity });
+  });
 }

@@ -16,9 +16,12 @@ export const WEIGHTS = {
   /** A word in a heading counts as this many uses in each passage under it. */
   ownHeading: 1.2,
   outerHeading: 0.5,
+  hint: 1,
   /** How much of its section's score a passage shares: a rule and its exception seldom use the same words. */
   sectionShare: 0.4,
+  /** For two terms that follow each other in the query and, at most this many places apart, in the text. */
   pairBonus: 0.4,
+  pairDistance: 2,
   /** For a heading that says nothing but what the query says. */
   titleBonus: 0.3,
 
@@ -33,10 +36,15 @@ export const WEIGHTS = {
   withoutExact: 0.85,
 
   // Reciprocal rank fusion.
-  fusionK: 8,
+  fusionK: 9,
   semantic: 0.7,
   /** For queries that are keywords and not sentences, which the model reads less well. */
   semanticForKeywords: 0.25,
+  /** How many of the best passages bring their neighbours, and how many on each side. */
+  widenedLeaders: 12,
+  widening: 5,
+  /** Below 1, it evens out the chances: an answer is complete only with its least likely fact. */
+  confidence: 0.8,
 
   // An answer is doubtful if no passage is even remotely similar, or if few of the words occur and none is close.
   remoteSimilarity: 0.29,
@@ -44,12 +52,10 @@ export const WEIGHTS = {
   strangeKnownShare: 0.5,
 
   // Packing.
-  /** Passages that score below this share of the best are not worth the reader's time. */
-  relevanceFloor: 0.3,
+  /** Text is not worth the reader's time if a whole answer of its like would decide less often than this. */
+  leastChance: 0.02,
   /** The best section decides, and comes whole if it fits at all, when the next scores below this share of it. */
-  decides: 0.75,
+  decides: 0.4,
   /** Otherwise it comes whole, before anything related, only if it takes no more of the budget than this. */
-  wholeShare: 0.5,
-  /** A piece bears on the query if its terms are worth this share of those of the passage's best piece. */
-  bearing: 0.7,
+  wholeShare: 0.3,
 };

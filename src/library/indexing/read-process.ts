@@ -20,7 +20,6 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
   const writer = new IndexWriter(openIndex(indexPath(cacheDir)));
   // Largest first, so that no thread is left with a long file at the end.
   const queue: (FoundFile & { hash?: string })[] = files.toSorted((a, b) => b.size - a.size);
-  let documentsAdded = 0;
 
   /** @returns false if another thread or process is reading the same content */
   async function indexFile(file: (typeof queue)[number], thread: ReaderThread): Promise<boolean> {
@@ -45,7 +44,6 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
       if (writer.hasDocument(hash)) return record(hash, undefined);
       const known = retryFailed ? undefined : writer.knownFailure(hash);
       if (known) return record(hash, known);
-      documentsAdded++;
       const request = { bytes, format: formatOf(file.path)!, store: { cacheDir, hash } };
       const { failure } = await thread.read(request, (done) => report({ path: file.path, done }));
       return record(hash, failure);
@@ -77,5 +75,4 @@ serveJob<ReadJob>(async ({ cacheDir, files, removed, retryFailed }, report) => {
   await Promise.all(Array.from({ length: Math.min(MAX_THREADS, availableParallelism()) }, drainQueue));
   writer.forgetFiles(removed);
   removeOldIndexes(cacheDir);
-  if (documentsAdded > 1) writer.tidy();
 });

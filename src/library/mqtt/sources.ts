@@ -98,7 +98,6 @@ export async function writeIndex({ version, bytes, document }: Source, folder: s
   try {
     const writer = new IndexWriter(database);
     writer.addDocument(sha256(bytes), prepareDocument(document));
-    writer.tidy();
     // The copy has no write-ahead log, so it opens in a folder that cannot be written to.
     database.prepare("VACUUM INTO ?").run(compact);
     const index = await readFile(compact);

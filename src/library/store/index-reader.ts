@@ -4,12 +4,11 @@ import type { Place } from "../../documents/keys.ts";
 import { isReadOnly } from "../../system/files.ts";
 import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
+import { decodePostings, type Postings } from "./postings.ts";
 import type { Summary } from "./prepare.ts";
 import { joinedHash, openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
 import { StoredDocument } from "./stored-document.ts";
 
-/** A use of a term is row × POSITIONS_PER_ROW + its position among the row's terms. */
-export const POSITIONS_PER_ROW = 1024;
 const PAGE_CACHE_KB = 16_384;
 
 /** Reads never wait for a writer. What is read is kept, since a document never changes. */
@@ -91,14 +90,13 @@ export class IndexReader {
     return JSON.parse(this.statement(query).get(key).ranks);
   }
 
-  /**
-   * Every use of a term, in ascending order. Ranking is done on these and not by FTS5's bm25(), whose statistics
-   * would include other projects' documents. A term is only ever a bound value, so no query has FTS syntax.
-   */
-  usesOf(term: string): number[] {
-    const query = `SELECT json_group_array(doc * ${POSITIONS_PER_ROW} + min(offset, ${POSITIONS_PER_ROW - 1})) AS uses
-      FROM word_uses WHERE term = ?`;
-    return JSON.parse(this.statement(query).get(term).uses);
+  /** For those of the terms that occur, in any project's documents. */
+  postings(terms: string[]): Map<string, Postings[]> {
+    // One blob for each term: a row for each of its documents would cost several times as much.
+    const query = `SELECT term, CAST(group_concat(uses, '') AS BLOB) AS uses FROM postings
+      WHERE term IN (SELECT value FROM json_each(?)) GROUP BY term`;
+    const rows: { term: string; uses: Uint8Array }[] = this.statement(query).all(JSON.stringify(terms));
+    return new Map(rows.map(({ term, uses }) => [term, decodePostings(uses)]));
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { type Database, inTransaction } from "../../system/sqlite.ts";
 import type { PreparedDocument } from "./prepare.ts";
-import { FIRST_HEADING_ROW, ROWS_PER_DOCUMENT } from "./schema.ts";
+import { ROWS_PER_DOCUMENT } from "./schema.ts";
 
 /** Long enough for a file to come back after a move or a change of branch, and for other servers to let go of it. */
 const KEEP_UNUSED_MS = 7 * 24 * 3600 * 1000;
@@ -45,10 +45,8 @@ export class IndexWriter {
         const bestRank = places.reduce((best, [, , rank]) => Math.min(best, rank), places[0]![2]);
         addEntry.run(key, id, bestRank, JSON.stringify(places));
       }
-      const addWords = database.prepare("INSERT INTO words (rowid, terms) VALUES (CAST(? AS INTEGER), ?)");
-      for (const [index, terms] of document.passageTerms.entries()) addWords.run(firstRow + index, terms);
-      for (const [index, terms] of document.headingTerms.entries())
-        addWords.run(firstRow + FIRST_HEADING_ROW + index, terms);
+      const addPostings = database.prepare("INSERT INTO postings VALUES (?, ?, ?)");
+      for (const [term, uses] of document.postings.encode(id)) addPostings.run(term, id, uses);
     });
   }
 
@@ -69,19 +67,12 @@ export class IndexWriter {
         .run(Date.now());
       const expired = database.prepare("DELETE FROM documents WHERE unused_since < ? RETURNING id");
       for (const { id } of expired.all(Date.now() - KEEP_UNUSED_MS)) {
-        const rows = [id * ROWS_PER_DOCUMENT, (id + 1) * ROWS_PER_DOCUMENT - 1];
-        database.prepare("DELETE FROM parts WHERE document = ?").run(id);
-        database.prepare("DELETE FROM entries WHERE document = ?").run(id);
-        database.prepare("DELETE FROM sections WHERE id BETWEEN ? AND ?").run(...rows);
+        for (const table of ["parts", "entries", "postings"])
+          database.prepare(`DELETE FROM ${table} WHERE document = ?`).run(id);
         database
-          .prepare("DELETE FROM words WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)")
-          .run(...rows);
+          .prepare("DELETE FROM sections WHERE id BETWEEN ? AND ?")
+          .run(id * ROWS_PER_DOCUMENT, (id + 1) * ROWS_PER_DOCUMENT - 1);
       }
     });
-  }
-
-  /** Each document adds a segment that every search must visit. This merges some, at a bounded cost. */
-  tidy(): void {
-    this.database.exec("INSERT INTO words (words, rank) VALUES ('merge', -1000)");
   }
 }

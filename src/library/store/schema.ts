@@ -16,17 +16,12 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
     key TEXT, document INTEGER, best_rank INTEGER NOT NULL, places TEXT NOT NULL, PRIMARY KEY (key, document)
   ) WITHOUT ROWID;
-  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    terms, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
-  );
-  CREATE VIRTUAL TABLE IF NOT EXISTS word_uses USING fts5vocab(words, 'instance')`;
+  CREATE TABLE IF NOT EXISTS postings (
+    term TEXT, document INTEGER, uses BLOB NOT NULL, PRIMARY KEY (term, document)
+  ) WITHOUT ROWID`;
 
-/**
- * Row ids in `sections` and `words` are document × ROWS_PER_DOCUMENT + position.
- * In `words`, a section's heading is at FIRST_HEADING_ROW + position.
- */
+/** A row id in `sections` is document × ROWS_PER_DOCUMENT + position. */
 export const ROWS_PER_DOCUMENT = 2 ** 21;
-export const FIRST_HEADING_ROW = 2 ** 20;
 
 /** The hash under which the specification at a position in its file is stored: the file's, then with "+1", "+2". */
 export function joinedHash(fileHash: string, position: number): string {

@@ -2,7 +2,8 @@ import type { Place } from "../../documents/keys.ts";
 import { type Piece, piecesOf } from "../../model/pieces.ts";
 import type { Passage } from "../passages.ts";
 import type { IndexReader } from "./index-reader.ts";
-import type { Layout, Outline, StoredSection, Summary } from "./prepare.ts";
+import { firstPieceOf, type Layout, layoutOf } from "./layout.ts";
+import type { Outline, StoredSection, Summary } from "./prepare.ts";
 
 export interface LoadedSection extends StoredSection {
   pieces: Piece[];
@@ -28,17 +29,7 @@ export class StoredDocument {
   ) {}
 
   get layout(): Layout {
-    const numbers = (name: keyof Layout): Int32Array => new Int32Array(this.bytes(name));
-    this.loadedLayout ??= {
-      passageSection: numbers("passageSection"),
-      passageStart: numbers("passageStart"),
-      passageLength: numbers("passageLength"),
-      sectionStart: numbers("sectionStart"),
-      sectionEnd: numbers("sectionEnd"),
-      headingLength: numbers("headingLength"),
-
-      passageTraits: numbers("passageTraits"),
-    };
+    this.loadedLayout ??= layoutOf((name) => new Int32Array(this.bytes(name)));
     return this.loadedLayout;
   }
 
@@ -70,9 +61,9 @@ export class StoredDocument {
   passage(position: number): Passage & { section: number } {
     const { passageSection, passageStart } = this.layout;
     const section = passageSection[position]!;
-    const isLast = passageSection[position + 1] !== section;
-    const to = isLast ? this.section(section).pieces.length : passageStart[position + 1]!;
-    return { section, from: passageStart[position]!, to };
+    const first = firstPieceOf(this.layout, section);
+    const to = Math.min(passageStart[position + 1]! - first, this.section(section).pieces.length);
+    return { section, from: passageStart[position]! - first, to };
   }
 
   private bytes(name: string): ArrayBuffer {

@@ -3,15 +3,14 @@ import type { Spec } from "../../library/shelf.ts";
 import { type Citation, headingText } from "../../model/citation.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { withRegularLabels } from "../../protocols/mqtt/labels.ts";
-import { versionsNamed } from "../../protocols/mqtt/version-names.ts";
-import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
 import { labelPlaces } from "../../reading/mqtt/requirements.ts";
-import { searchStandard } from "../../search/mqtt/search-standard.ts";
-import { inStandardWords } from "../../search/mqtt/standard-words.ts";
-import { type Evidence, pack } from "../../search/pack.ts";
-import { parseQuery } from "../../search/query.ts";
-import type { Hit } from "../../search/rank.ts";
-import type { Mode } from "../../search/search.ts";
+import type { Evidence } from "../../search/answer.ts";
+import { parseMqttQuery } from "../../search/mqtt/parse-query.ts";
+import { searchedSections } from "../../search/mqtt/searched-sections.ts";
+import { pack } from "../../search/pack.ts";
+import { type Hit, mergeHits } from "../../search/rank.ts";
+import { DEPTH, search } from "../../search/search.ts";
+import type { Mode } from "../../search/survey.ts";
 import type { Context } from "../tool.ts";
 import { someOf } from "../wording.ts";
 import { embedStandard, errataNotes, refuseOtherVersion, scopeOf, sectionOf, standard } from "./standard.ts";
@@ -35,14 +34,15 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   refuseOtherVersion(query, version);
   const spec = await standard(context, version);
   const within = chapter === undefined ? undefined : sectionOf(spec, chapter, version);
-  const parts = parseQuery(inStandardWords(withoutVersion(query, version), version), [], [spec]);
+  const parts = parseMqttQuery(query, version, spec);
   if (parts.length === 0) throw new SpecwireError("bad_input", "The query has no words.", "Give some key terms.");
 
   const mode = (await embedStandard(context, spec)) ? "hybrid" : "bm25";
-  const narrowing = { within, normativeOnly: args.normative_only };
-  const ranking = await searchStandard(spec, parts, mode, context.library.semantic, narrowing);
+  const isSearched = searchedSections(spec.stored, { within, normativeOnly: args.normative_only });
+  const depth = Math.max(DEPTH, 10 * (limit ?? 0));
+  const ranking = await search([spec], parts, context.library.semantic, { mode, depth, isSearched });
   const labelled = within === undefined ? ids.flatMap((id) => labelHits(spec, id)) : [];
-  const hits = firstSections([...labelled, ...ranking.hits], limit);
+  const hits = mergeHits([labelled, ranking.hits]).slice(0, limit);
   const absent = ids.filter((id) => !labelPlaces(spec.stored).has(id));
   const unknown = [...absent, ...ranking.unknown.filter((text) => !ids.includes(text))].map((text) =>
     text.slice(0, 60),
@@ -55,11 +55,14 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   ]
     .filter(Boolean)
     .join("\n");
-  const evidence = pack(hits, {
-    topK: limit ?? MAIN_RESULTS + parts.length - 1,
-    budget: Math.min(MAX_CHARS, ONE_PART_CHARS + FURTHER_PART_CHARS * (parts.length - 1)) - head.length,
-    sizeOf: (shown) => renderEvidence(shown).length + SEPARATOR.length,
-  });
+  const evidence = pack(
+    { ...ranking, hits },
+    {
+      topK: limit ?? MAIN_RESULTS + parts.length - 1,
+      budget: Math.min(MAX_CHARS, ONE_PART_CHARS + FURTHER_PART_CHARS * (parts.length - 1)) - head.length,
+      sizeOf: (shown) => renderEvidence(shown).length + SEPARATOR.length,
+    },
+  );
   return {
     mode,
     results: evidence.map(({ citation, whole }) => ({ citation, whole })),
@@ -67,27 +70,10 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   };
 }
 
-/** The version's own number says nothing more, and in "a 3.1.1 broker" it would be taken for a section's. */
-function withoutVersion(query: string, version: MqttVersion): string {
-  const rest = versionsNamed(query, true).reduce((text, named) => text.replace(named.text, "MQTT"), query);
-  return version === "3.1.1"
-    ? rest.replace(/(?<=\b(?:an?|the|my|our|in|for|under|with) )3\.1\.1(?!\.?\d)/gi, "")
-    : rest;
-}
-
 /** The index cannot find a label that is misprinted. */
 function labelHits(spec: Spec, id: string): Hit[] {
-  const { sectionStart, passageStart } = spec.stored.layout;
-  return (labelPlaces(spec.stored).get(id) ?? []).map(({ section, piece }) => {
-    let passage = sectionStart[section + 1]! - 1;
-    while (passageStart[passage]! > piece) passage--;
-    return { spec, passage, section, score: 1, termValues: new Map() };
-  });
-}
-
-function firstSections(hits: Hit[], limit: number | undefined): Hit[] {
-  const sections = new Set([...new Set(hits.map(({ section }) => section))].slice(0, limit));
-  return hits.filter(({ section }) => sections.has(section));
+  const places = labelPlaces(spec.stored).get(id) ?? [];
+  return places.map(({ section, piece }) => ({ spec, section, score: 1, chances: new Map([[piece, 1]]) }));
 }
 
 function renderEvidence({ spec, section, citation, text, whole }: Evidence): string {

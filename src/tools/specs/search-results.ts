@@ -1,11 +1,13 @@
 import type { SectionFacts } from "../../documents/section-facts.ts";
 import { type Citation, formatCitation } from "../../model/citation.ts";
-import type { Evidence } from "../../search/pack.ts";
+import type { Evidence } from "../../search/answer.ts";
 import { count, someOf } from "../wording.ts";
 
 export interface SearchResult {
   /** False for the related passages that follow the main results. */
   main: boolean;
+  /** The first from its document. */
+  opensDocument: boolean;
   score: number;
   citation: Citation;
   text: string;
@@ -16,10 +18,11 @@ export interface SearchResult {
   facts: SectionFacts;
 }
 
-export function toResult({ spec, section, main, score, citation, text, whole }: Evidence): SearchResult {
+export function toResult({ spec, section, main, opensDocument, score, citation, text, whole }: Evidence): SearchResult {
   const { stored } = spec;
   return {
     main,
+    opensDocument,
     score: Number(score.toFixed(2)),
     citation,
     text,
@@ -32,19 +35,24 @@ export function toResult({ spec, section, main, score, citation, text, whole }: 
 
 export function renderResult(result: SearchResult, rank: number): string {
   const { main, citation, text, whole, sectionChars, subsections } = result;
+  const link = citation.link.includes(citation.file) ? citation.link : `${citation.file} ${citation.link}`;
+  if (!main) {
+    const lines = [`## Related: ${formatCitation(citation)}`, citation.path.at(-1), result.opensDocument && link, text];
+    return lines.filter(Boolean).join("\n");
+  }
   // The Volume and Part are in the citation already.
   const path = citation.path.filter((heading) => !citation.part || !/^Vol|Core Specification$/.test(heading));
   const title = citation.title.includes(citation.document) ? [] : [citation.title];
   const extent = whole ? "whole section" : `excerpt of ${sectionChars} chars`;
   const details = [
-    citation.link.includes(citation.file) ? citation.link : `${citation.file} ${citation.link}`,
+    link,
     `score ${result.score.toFixed(2)}`,
-    main && (subsections > 0 ? `${extent} without its ${count(subsections, "subsection")}` : extent),
-    main && describeFacts(result.facts),
+    subsections > 0 ? `${extent} without its ${count(subsections, "subsection")}` : extent,
+    describeFacts(result.facts),
   ];
   const lines = [
-    `## ${main ? `${rank}.` : "Related:"} ${formatCitation(citation)}`,
-    (main ? [...title, ...path] : path.slice(-1)).join(" > "),
+    `## ${rank}. ${formatCitation(citation)}`,
+    [...title, ...path].join(" > "),
     details.filter(Boolean).join(" · "),
     text,
   ];

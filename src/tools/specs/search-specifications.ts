@@ -4,10 +4,12 @@ import type { SemanticIndex } from "../../library/semantic-index.ts";
 import type { Shelf, Spec } from "../../library/shelf.ts";
 import { documentName } from "../../model/citation.ts";
 import { SpecwireError } from "../../model/errors.ts";
-import { type Evidence, pack, sectionLeaders } from "../../search/pack.ts";
+import type { Evidence } from "../../search/answer.ts";
+import { pack } from "../../search/pack.ts";
 import { MAX_QUERY_LENGTH, parseQuery } from "../../search/query.ts";
 import { chooseScope, type Scope, strayPinNotes } from "../../search/scope.ts";
-import { MODES, type Mode, search } from "../../search/search.ts";
+import { DEPTH, search } from "../../search/search.ts";
+import { MODES, type Mode } from "../../search/survey.ts";
 import { embedStandard, errataNotes, shelfFor, unnamedMqttNotes, wordedFor } from "../mqtt/standard.ts";
 import { defineTool } from "../tool.ts";
 import { count, percent, someOf } from "../wording.ts";
@@ -55,13 +57,8 @@ export const searchSpecifications = defineTool({
     if (scope.specs.length === 0) throw emptyLibrary(library, shelf);
     for (const spec of scope.specs) if (mode !== "bm25" && spec.stored.index.sealed) await embedStandard(context, spec);
     const parts = parseQuery(wordedFor(scope.specs, query, filter_pdfs), scope.mentions, scope.specs);
-    const { hits, unknown, doubtful } = await search(
-      scope.specs,
-      parts,
-      mode,
-      library.semantic,
-      Math.max(60, 10 * top_k),
-    );
+    const ranking = await search(scope.specs, parts, library.semantic, { mode, depth: Math.max(DEPTH, 10 * top_k) });
+    const { hits, unknown, doubtful } = ranking;
 
     const notes = [
       ...semanticNotes(library.semantic, scope.specs, mode),
@@ -82,12 +79,11 @@ export const searchSpecifications = defineTool({
     ];
     const maxChars = Math.min(MAX_CHARS, max_chars ?? CHARS_PER_RESULT * top_k);
     const sizeOf = (evidence: Evidence): number => renderResult(toResult(evidence), top_k).length + SEPARATOR.length;
-    const leaders = sectionLeaders(hits);
     // The notes depend on what is shown, and take room from it. The leading sections tell what they will be.
-    const likelyNotes = [...notes, ...versionNotes(shelf, scope, leaders.slice(0, top_k + 2))];
+    const likelyNotes = [...notes, ...versionNotes(shelf, scope, hits.slice(0, top_k + 2))];
     for (let reserve = renderAnswer({ mode, notes: likelyNotes, results: [] }).length; ; ) {
-      const evidence = pack(hits, { topK: top_k, budget: maxChars - reserve, sizeOf });
-      const leftOut = Math.min(top_k, leaders.length) - evidence.filter((shown) => shown.main).length;
+      const evidence = pack(ranking, { topK: top_k, budget: maxChars - reserve, sizeOf });
+      const leftOut = Math.min(top_k, hits.length) - evidence.filter((shown) => shown.main).length;
       const answer: SearchAnswer = {
         mode: mode === "hybrid" && library.semantic.obstacle ? "bm25" : mode,
         notes: [

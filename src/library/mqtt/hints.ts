@@ -1,0 +1,30 @@
+/** A back-of-the-book index to the MQTT standards. Its words find a text, and are never shown. */
+import type { Heading, Identity } from "../../model/document.ts";
+import { labelsIn } from "../../protocols/mqtt/labels.ts";
+import { tokensOf } from "../terms.ts";
+import { isMqtt } from "./acceptance.ts";
+import { HINTS_V5 } from "./hint-words/v5.ts";
+import { HINTS_V311 } from "./hint-words/v311.ts";
+
+/** Terms that stand for a section, or for a text in it. */
+export interface Hints {
+  ofSection: (heading: Heading) => string[];
+  ofText: (heading: Heading, text: string) => string[];
+}
+
+export const HINT_TABLES: Record<string, string> = { "3.1.1": HINTS_V311, "5.0": HINTS_V5 };
+
+export function hintsFor(identity: Identity): Hints | undefined {
+  const table = isMqtt(identity) && HINT_TABLES[identity.version];
+  if (!table) return undefined;
+  const byKey = new Map([...table.matchAll(/^ +(\S+): (.*)$/gm)].map(([, key, words]) => [key!, words!]));
+  // Without values and identifiers, which must be found only where they stand.
+  const termsFor = (key: string): string[] => [
+    ...new Set(tokensOf(byKey.get(key) ?? "").flatMap(({ words }) => words)),
+  ];
+  return {
+    ofSection: ({ number }) => termsFor(number),
+    // An appendix repeats the statements.
+    ofText: ({ number }, text) => (/^\d/.test(number) ? labelsIn(text).flatMap(({ id }) => termsFor(id)) : []),
+  };
+}

@@ -1,0 +1,117 @@
+import type { Spec } from "../library/shelf.ts";
+import { termsOf } from "../library/terms.ts";
+import type { Citation } from "../model/citation.ts";
+import type { Piece } from "../model/pieces.ts";
+import { CUT, excerptOf, withContext } from "./excerpt.ts";
+import type { Hit } from "./rank.ts";
+
+/** What an answer shows of one section. */
+export interface Evidence {
+  spec: Spec;
+  section: number;
+  /** One of the `topK` results, as against a related passage after them. */
+  main: boolean;
+  /** The first from its document. */
+  opensDocument: boolean;
+  score: number;
+  citation: Citation;
+  text: string;
+  whole: boolean;
+}
+
+interface Entry {
+  evidence: Evidence;
+  pieces: Set<number>;
+  size: number;
+}
+
+/** Evidence that grows within a budget, in whole paragraphs, lists and rows. */
+export class Answer {
+  private readonly entries = new Map<Hit, Entry>();
+  private readonly opened = new Set<Spec>();
+
+  /** @param sizeOf the characters that a piece of evidence takes in the answer, with its heading */
+  constructor(
+    public room: number,
+    private readonly sizeOf: (evidence: Evidence) => number,
+  ) {}
+
+  get evidence(): Evidence[] {
+    return [...this.entries.values()].map((entry) => entry.evidence);
+  }
+
+  shownOf(hit: Hit): Set<number> | undefined {
+    return this.entries.get(hit)?.pieces;
+  }
+
+  /** The likeliest piece with its context if that fits; else alone; else as much of it as there is room for. */
+  addLikeliest(hit: Hit, main: boolean, room: number, termValues: Map<string, number>): void {
+    const pieces = piecesOf(hit);
+    if (pieces.length === 0) return void this.add(hit, main, [], room);
+    const best = likeliest(hit, [...hit.chances.keys()]);
+    if (this.add(hit, main, withContext(pieces, [best]), room) || this.add(hit, main, [best], this.room)) return;
+
+    const piece = pieces[best]!;
+    const sentences = piece.text.split(/(?<=[.;:])\s+/);
+    const bearings = sentences.map((sentence) =>
+      [...new Set(termsOf(sentence))].reduce((sum, term) => sum + (termValues.get(term) ?? 0), 0),
+    );
+    const first = bearings.indexOf(bearings.reduce((most, bearing) => Math.max(most, bearing)));
+    const rest = sentences.slice(first).join(" ");
+    const cutTo = (text: string): Piece[] =>
+      pieces.with(best, { ...piece, text: [first > 0 && CUT, text, text !== rest && CUT].filter(Boolean).join(" ") });
+    const spare = room - this.entryFor(hit, main, new Set([best]), cutTo("")).size - 1;
+    const kept = rest.length <= spare ? rest : rest.slice(0, Math.max(0, rest.lastIndexOf(" ", spare)));
+    if (kept) this.add(hit, main, [best], room, cutTo(kept));
+  }
+
+  /** Shows the rest of a section that is shown in part, if the whole takes at most `maxSize`. */
+  completeSection(hit: Hit, maxSize: number): void {
+    const entry = this.entries.get(hit);
+    if (!entry || entry.evidence.whole) return;
+    const room = Math.min(this.room, maxSize - entry.size);
+    if (hit.spec.stored.outline.sizes[hit.section]! > entry.size + room) return;
+    this.add(hit, true, piecesOf(hit).keys(), room);
+  }
+
+  /** @returns false if they take more than `room` */
+  add(hit: Hit, main: boolean, indices: Iterable<number>, room = this.room, pieces = piecesOf(hit)): boolean {
+    const before = this.entries.get(hit);
+    const entry = this.entryFor(hit, main, new Set([...(before?.pieces ?? []), ...indices]), pieces);
+    const growth = entry.size - (before?.size ?? 0);
+    if (growth > room) return false;
+    this.entries.set(hit, entry);
+    this.opened.add(hit.spec);
+    this.room -= growth;
+    return true;
+  }
+
+  private entryFor(hit: Hit, main: boolean, indices: Set<number>, pieces: Piece[]): Entry {
+    const { spec, section, score } = hit;
+    const before = this.entries.get(hit)?.evidence;
+    const excerpt = excerptOf(pieces, indices);
+    const linkPage = pieces[likeliest(hit, [...indices])]?.page;
+    const evidence = {
+      spec,
+      section,
+      main: before?.main ?? main,
+      opensDocument: before?.opensDocument ?? !this.opened.has(spec),
+      score,
+      citation: spec.cite(section, excerpt && { page: excerpt.page, lastPage: excerpt.lastPage, linkPage }),
+      text: excerpt?.text ?? "",
+      whole: indices.size === pieces.length && pieces === piecesOf(hit),
+    };
+    return { evidence, pieces: indices, size: this.sizeOf(evidence) };
+  }
+}
+
+function likeliest({ chances }: Hit, pieces: number[]): number {
+  return pieces.reduce(
+    (best, piece) => ((chances.get(piece) ?? 0) > (chances.get(best) ?? 0) ? piece : best),
+    pieces[0]!,
+  );
+}
+
+export function piecesOf({ spec, section }: Hit): Piece[] {
+  return spec.stored.section(section).pieces;
+}

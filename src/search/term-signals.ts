@@ -1,0 +1,169 @@
+import { firstPieceOf } from "../library/store/layout.ts";
+import { FIELD, FIELD_MASK, FIELD_SHIFT, firstUseFrom, PIECE_SHIFT } from "../library/store/postings.ts";
+import type { Candidate } from "./candidates.ts";
+import type { Corpus, Member } from "./corpus.ts";
+import { rarity, saturated, type ValuedTerm, worthAtLength } from "./keyword-scores.ts";
+import type { QueryPart } from "./query.ts";
+import { COLUMN, SIGNALS } from "./signals.ts";
+import { WEIGHTS } from "./weights.ts";
+
+const IN = { heading: 1, outerHeading: 2, hint: 4 } as const;
+const USUAL_PIECE_LENGTH = 20;
+/** A use elsewhere in the passage, against one in the piece. */
+const NEARBY = 0.5;
+const CROWD_SIZE = 20;
+/** A usual score of the best passage. */
+const USUAL_SCORE = 30;
+const WIDTH = SIGNALS.length;
+const { match, matchRoot, matchOfSentence, rawMatch, flatMatch, crowdedMatch, expansionMatch, exactMatch } = COLUMN;
+const { ownMatch, ownTerms, ownTermsLocally, ownPairs, termsWithHeadings, headingTerms, outerHeadingTerms } = COLUMN;
+
+/** Measures where a query's terms stand in and around each piece of a passage. */
+export class TermSignals {
+  private readonly headings = new Map<number, Uint8Array>();
+  private readonly crowding: Float32Array;
+  /** For each term, its first use in the passage in hand; -1 if it has none there. */
+  private readonly starts: Int32Array;
+
+  /** @param scale the best passage's score */
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly part: QueryPart,
+    private readonly terms: ValuedTerm[],
+    private readonly scale: number,
+    candidates: Candidate[],
+  ) {
+    this.starts = new Int32Array(terms.length);
+    const crowd = candidates.filter(({ keywordRank }) => keywordRank < CROWD_SIZE);
+    this.crowding = new Float32Array(terms.length);
+    for (const { member, passage } of crowd) {
+      const places = this.headingsOver(member, member.layout.passageSection[passage]!);
+      this.findStarts(member, passage);
+      for (let term = 0; term < terms.length; term++)
+        if (this.starts[term]! >= 0 || places[term]! & IN.heading) this.crowding[term]! += 1 / crowd.length;
+    }
+    this.crowding = this.crowding.map(Math.sqrt);
+  }
+
+  /** @param firstCell where the row of the passage's first piece begins */
+  measure({ member, passage }: Candidate, matrix: Float32Array, firstCell: number): void {
+    const { passageStart, passageSection } = member.layout;
+    const places = this.headingsOver(member, passageSection[passage]!);
+    this.findStarts(member, passage);
+    for (let term = 0; term < this.terms.length; term++)
+      if (this.starts[term]! >= 0 || places[term])
+        this.addTerm(member, passage, term, places[term]!, matrix, firstCell);
+    for (const pair of this.part.pairs)
+      if (this.starts[pair[0]]! >= 0 && this.starts[pair[1]]! >= 0)
+        this.addPair(member, passage, pair, matrix, firstCell);
+    const endCell = firstCell + WIDTH * (passageStart[passage + 1]! - passageStart[passage]!);
+    for (let cell = firstCell; cell < endCell; cell += WIDTH) {
+      const amount = matrix[cell + match]!;
+      matrix[cell + matchRoot] = Math.sqrt(amount);
+      matrix[cell + matchOfSentence] = this.part.isSentence ? amount : 0;
+      matrix[cell + rawMatch] = (amount * this.scale) / USUAL_SCORE;
+    }
+  }
+
+  private addTerm(
+    member: Member,
+    passage: number,
+    term: number,
+    place: number,
+    matrix: Float32Array,
+    firstCell: number,
+  ): void {
+    const { passageStart, passageLength, pieceLength } = member.layout;
+    const { uses: byMember, holders, weight, value, exact, isExpansion } = this.terms[term]!;
+    const uses = byMember[member.position]!;
+    const end = passageStart[passage + 1]!;
+    const start = this.starts[term]! < 0 ? uses.length : this.starts[term]!;
+    let inPassage = 0;
+    let isInHeader = false;
+    for (let at = start; at < uses.length && uses[at]! >>> PIECE_SHIFT < end; at++) {
+      const field = (uses[at]! >>> FIELD_SHIFT) & FIELD_MASK;
+      if (field < FIELD.heading) inPassage++;
+      if (field === FIELD.tableHeader) isInHeader = true;
+    }
+    const outer = (place & IN.outerHeading ? WEIGHTS.outerHeading : 0) + (place & IN.hint ? WEIGHTS.hint : 0);
+    const around =
+      NEARBY * inPassage * worthAtLength(passageLength[passage]! / this.corpus.meanPassageLength) +
+      (place & IN.heading ? WEIGHTS.ownHeading : 0) +
+      outer;
+    const share = value / this.scale;
+    const localShare = (weight * rarity(holders[member.position]!, passageLength.length)) / this.scale;
+    let at = start;
+    for (let piece = passageStart[passage]!, cell = firstCell; piece < end; piece++, cell += WIDTH) {
+      let own = 0;
+      for (; at < uses.length && uses[at]! >>> PIECE_SHIFT === piece; at++)
+        if (((uses[at]! >>> FIELD_SHIFT) & FIELD_MASK) === FIELD.text) own++;
+      own *= worthAtLength(pieceLength[piece]! / USUAL_PIECE_LENGTH);
+      const amount = saturated(own + around);
+      matrix[cell + match]! += share * amount;
+      matrix[cell + flatMatch]! += (weight * amount * 5) / this.scale;
+      matrix[cell + crowdedMatch]! += share * amount * this.crowding[term]!;
+      if (isExpansion) matrix[cell + expansionMatch]! += share * amount;
+      if (exact) matrix[cell + exactMatch]! += share * amount;
+      if (own > 0 || place || isInHeader) matrix[cell + termsWithHeadings]! += share;
+      if (place & IN.heading) matrix[cell + headingTerms]! += share;
+      matrix[cell + outerHeadingTerms]! += share * outer;
+      if (own === 0) continue;
+      matrix[cell + ownMatch]! += share * saturated(own);
+      matrix[cell + ownTerms]! += share;
+      matrix[cell + ownTermsLocally]! += localShare;
+    }
+  }
+
+  private addPair(
+    member: Member,
+    passage: number,
+    [first, second]: [number, number],
+    matrix: Float32Array,
+    firstCell: number,
+  ): void {
+    const [leading, following] = [this.terms[first]!, this.terms[second]!];
+    const [before, after] = [leading.uses[member.position]!, following.uses[member.position]!];
+    const { passageStart } = member.layout;
+    let [next, rewarded] = [this.starts[second]!, -1];
+    for (let at = this.starts[first]!; at < before.length; at++) {
+      const piece = before[at]! >>> PIECE_SHIFT;
+      while (next < after.length && after[next]! <= before[at]!) next++;
+      if (piece >= passageStart[passage + 1]! || next === after.length) return;
+      const isText = ((before[at]! >>> FIELD_SHIFT) & FIELD_MASK) === FIELD.text;
+      if (!isText || piece === rewarded || after[next]! - before[at]! > WEIGHTS.pairDistance) continue;
+      rewarded = piece;
+      const cell = firstCell + WIDTH * (piece - passageStart[passage]!);
+      matrix[cell + ownPairs]! += Math.min(leading.value, following.value) / this.scale;
+    }
+  }
+
+  private findStarts({ layout, position }: Member, passage: number): void {
+    for (let term = 0; term < this.terms.length; term++) {
+      const uses = this.terms[term]!.uses[position];
+      const at = uses ? firstUseFrom(uses, layout.passageStart[passage]!) : 0;
+      const isWithin = uses && at < uses.length && uses[at]! >>> PIECE_SHIFT < layout.passageStart[passage + 1]!;
+      this.starts[term] = isWithin ? at : -1;
+    }
+  }
+
+  /** For each term, the IN bits of the headings over a section that hold it. */
+  private headingsOver(member: Member, section: number): Uint8Array {
+    let places = this.headings.get(member.firstSection + section);
+    if (places) return places;
+    places = new Uint8Array(this.terms.length);
+    const parent = member.layout.sectionParent[section]!;
+    const outer = parent < 0 ? undefined : this.headingsOver(member, parent);
+    const piece = firstPieceOf(member.layout, section);
+    for (let term = 0; term < places.length; term++) {
+      const uses = this.terms[term]!.uses[member.position];
+      if (!uses) continue;
+      if (outer && outer[term]! & (IN.heading | IN.outerHeading)) places[term] = IN.outerHeading;
+      for (let at = firstUseFrom(uses, piece); at < uses.length && uses[at]! >>> PIECE_SHIFT === piece; at++) {
+        const field = (uses[at]! >>> FIELD_SHIFT) & FIELD_MASK;
+        if (field >= FIELD.heading) places[term]! |= field === FIELD.heading ? IN.heading : IN.hint;
+      }
+    }
+    this.headings.set(member.firstSection + section, places);
+    return places;
+  }
+}
