@@ -40,7 +40,7 @@ const MAX_TERMS = 64;
 /** Words that ask and do not describe. */
 const FILLERS = new Set(
   termsOf(
-    "happen mean tell want need get go make use say show keep let just still really actually supposed thing way up out off again like all some",
+    "happen mean tell want need get go make use say show keep let just still really actually supposed thing way up out off again like all some don doesn didn isn aren won re ve ll",
   ),
 );
 

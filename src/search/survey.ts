@@ -49,13 +49,15 @@ export function survey(corpus: Corpus, part: QueryPart, options: SurveyOptions):
     applyPriors(list, corpus, part, holdsExact, withoutExact);
     if (isSearched) keepSearched(list, corpus, (section) => isSearched(section, part));
   }
+  let mode = similarity ? options.mode : "bm25";
   // The model cannot tell one identifier from its neighbour.
-  const mode = !similarity || (options.mode === "hybrid" && part.onlyExact && anyExact) ? "bm25" : options.mode;
+  if (mode === "hybrid" && part.onlyExact && anyExact) mode = "bm25";
+  // Where few of the words occur at all, a keyword ranking rests on the least telling ones.
+  if (mode === "hybrid" && knownShare < WEIGHTS.strangeKnownShare && !anyExact && closest > 0) mode = "semantic";
   const passageScores = {
     keywords: mode === "semantic" ? undefined : scores,
     similarity: mode === "bm25" ? undefined : similarity,
-    // Where few of the words occur at all, the keyword ranking rests on the least telling ones.
-    semanticWeight: (part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords) / Math.max(0.1, knownShare ** 2),
+    semanticWeight: part.isSentence ? WEIGHTS.semantic : WEIGHTS.semanticForKeywords,
   };
   const candidates = chooseCandidates(corpus, passageScores, depth);
   const signals = measureSignals(corpus, part, terms, passageScores, candidates);

@@ -42,7 +42,7 @@ export const WEIGHTS = {
   semanticForKeywords: 0.25,
   /** How many of the best passages bring their neighbours, and how many on each side. */
   widenedLeaders: 12,
-  widening: 5,
+  widening: 3,
   /** Below 1, it evens out the chances: an answer is complete only with its least likely fact. */
   confidence: 0.8,
 
@@ -55,7 +55,7 @@ export const WEIGHTS = {
   /** Text is not worth the reader's time if a whole answer of its like would decide less often than this. */
   leastChance: 0.02,
   /** The best section decides, and comes whole if it fits at all, when the next scores below this share of it. */
-  decides: 0.4,
+  decides: 0.5,
   /** Otherwise it comes whole, before anything related, only if it takes no more of the budget than this. */
-  wholeShare: 0.3,
+  wholeShare: 0.4,
 };
