@@ -48,7 +48,7 @@ export class SemanticIndex {
 
   /** Looks for the model anew if the cache was deleted, or on request after a failure. */
   recheck(afterFailure: boolean): void {
-    if (this.store?.isCurrent !== false && !(afterFailure && this.failure)) return;
+    if (this.store?.isCurrent() !== false && !(afterFailure && this.failure)) return;
     this.close();
     [this.failure, this.model, this.fetching, this.embedder] = [undefined, undefined, undefined, undefined];
   }

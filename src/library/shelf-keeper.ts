@@ -46,7 +46,7 @@ export class ShelfKeeper {
 
   discardIndex(): void {
     // Another process may have replaced the damaged file already.
-    const replaced = this.reader?.isCurrent === false;
+    const replaced = this.reader?.isCurrent() === false;
     this.close();
     if (!replaced) removeDatabase(indexPath(this.settings.cacheDir));
   }
@@ -61,7 +61,7 @@ export class ShelfKeeper {
     const key = JSON.stringify([scan.files, scan.unread, scan.problems]);
     const differs = key !== this.scanned?.key;
     this.scanned = { scan, key, at: performance.now() };
-    if (this.reader?.isCurrent === false) this.close();
+    if (this.reader?.isCurrent() === false) this.close();
     this.onScan(scan, differs);
   }
 }

@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Place } from "../../documents/keys.ts";
 import { isReadOnly } from "../../system/files.ts";
-import { type Database, openReadOnly, type Statement } from "../../system/sqlite.ts";
+import { type Database, openReadOnly, type Statement, stillThere } from "../../system/sqlite.ts";
 import type { FileRecord } from "./index-writer.ts";
 import { decodePostings, type Postings } from "./postings.ts";
 import type { Summary } from "./prepare.ts";
@@ -16,7 +15,7 @@ export class IndexReader {
   /** Prebuilt, as for replicas: nothing can be added to it. */
   readonly isReadOnly: boolean;
   private readonly database: Database;
-  private readonly inode: number;
+  readonly isCurrent: () => boolean;
   private readonly statements = new Map<string, Statement>();
   private readonly documents = new Map<string, StoredDocument>();
 
@@ -28,12 +27,7 @@ export class IndexReader {
     this.database = sealed ? openReadOnly(path) : openIndex(path);
     this.database.exec(`PRAGMA cache_size = -${PAGE_CACHE_KB}`);
     this.isReadOnly = isReadOnly(dirname(path));
-    this.inode = statSync(path).ino;
-  }
-
-  /** False once the file was deleted or replaced. */
-  get isCurrent(): boolean {
-    return statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode;
+    this.isCurrent = stillThere(path);
   }
 
   /** Changes whenever another process writes. */

@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { INDEX_FORMAT } from "../../system/build-info.ts";
-import { type Database, inTransaction, openShared } from "../../system/sqlite.ts";
+import { type Database, inTransaction, openShared, stillThere } from "../../system/sqlite.ts";
 import type { StoredDocument } from "./stored-document.ts";
 
 const SCHEMA = `
@@ -31,17 +30,13 @@ export function vectorsPath(cacheDir: string, modelId: string): string {
 /** Vectors are keyed by their text and kept apart from the index, so that rebuilding it embeds nothing again. */
 export class VectorStore {
   private readonly database: Database;
-  private readonly inode: number;
+  readonly isCurrent: () => boolean;
   private readonly complete = new WeakSet<StoredDocument>();
   private readonly matrices = new WeakMap<StoredDocument, VectorMatrix & { whole: boolean }>();
 
   constructor(readonly path: string) {
     this.database = openShared(path, SCHEMA);
-    this.inode = statSync(path).ino;
-  }
-
-  get isCurrent(): boolean {
-    return statSync(this.path, { throwIfNoEntry: false })?.ino === this.inode;
+    this.isCurrent = stillThere(path);
   }
 
   get isSound(): boolean {
