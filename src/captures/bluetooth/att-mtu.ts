@@ -13,11 +13,15 @@ export class AttMtu {
 
   constructor(private readonly link: Link) {}
 
+  allows(length: number): boolean {
+    // An exchange may lie in what the capture lacks.
+    return this.agreed ? length <= this.agreed.size : length <= DEFAULT_MTU || !this.link.isWhole;
+  }
+
   read(side: Side, pdu: Layer, length: number): void {
     if (pdu.name === "ATT_EXCHANGE_MTU_REQ" || pdu.name === "ATT_EXCHANGE_MTU_RSP") this.exchange(side, pdu);
+    if (this.allows(length)) return;
     const { link, agreed } = this;
-    // An exchange may lie in what the capture lacks.
-    if (length <= (agreed?.size ?? DEFAULT_MTU) || (!agreed && !link.isWhole)) return;
     const limit = agreed
       ? `the ATT_MTU of ${agreed.size}`
       : `the default ATT_MTU of ${DEFAULT_MTU}; no other was agreed`;

@@ -2,11 +2,12 @@
 import { assignedUuid } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
 import { ATT_PDUS, attError, attKind, decodeAtt } from "../../protocols/bluetooth/att.ts";
 import { type Uuid, uuidIn, uuidText } from "../../protocols/bluetooth/common-fields.ts";
-import { decodeGattValue } from "../../protocols/bluetooth/gatt/values.ts";
+import { CHARACTERISTICS, decodeGattValue } from "../../protocols/bluetooth/gatt/values.ts";
 import { CID } from "../../protocols/bluetooth/l2cap.ts";
 import { CLAUSES } from "../../protocols/bluetooth/references.ts";
 import { type Field, hex } from "../../protocols/field.ts";
 import type { Layer } from "../../protocols/layer.ts";
+import { uint16LE } from "../files/format.ts";
 import { AttMtu } from "./att-mtu.ts";
 import type { Protocol } from "./channels.ts";
 import { failure, type Link, type Side } from "./link.ts";
@@ -27,6 +28,7 @@ export function newAttributeTypes(): AttributeTypes {
 const DEADLINE: Deadline = { seconds: 30, reference: CLAUSES.attTransaction, binding: true };
 const MAX_ATTRIBUTES = 2048;
 const CHARACTERISTIC = 0x2803;
+const [NOTIFICATION, WRITE_COMMAND] = [0x1b, 0x52];
 const DISCOVERY = /FIND|BY_TYPE|BY_GROUP/;
 const NEEDS_SECURITY = [0x05, 0x0f];
 const TALLIES: Record<string, string> = {
@@ -59,6 +61,18 @@ export class AttBearer implements Protocol {
   ) {
     this.keys = ["request 0", "request 1", "indication 0", "indication 1"].map((key) => `ATT ${cid} ${key}`);
     this.mtu = cid === CID.att ? new AttMtu(link) : undefined;
+  }
+
+  /** Counts a notification or command that can hold no finding, as most of a sensor's or an update's packets cannot. */
+  passOver(side: Side, data: Buffer, start: number): boolean {
+    const { link } = this;
+    const [opcode, length] = [data[start], data.length - start];
+    if ((opcode !== NOTIFICATION && opcode !== WRITE_COMMAND) || length < 3 || !this.mtu?.allows(length)) return false;
+    const server = opcode === NOTIFICATION ? side : link.other(side);
+    const attribute = link.attributes[server].get(uint16LE(data, start + 1));
+    if (attribute && CHARACTERISTICS.has(attribute.uuid)) return false;
+    link.story.count(TALLIES[ATT_PDUS[opcode]!.name]!);
+    return true;
   }
 
   read(side: Side, data: Buffer, start: number, end: number, layers: Layer[]): void {

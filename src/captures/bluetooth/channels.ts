@@ -52,11 +52,16 @@ export class Channels {
     }
   }
 
-  /** Counts a whole PDU, if its channel carries nothing that is decoded. */
-  passOver(side: Side, cid: number): boolean {
-    const channel = this.signaling?.channel(side, cid);
-    if (!channel || channel.protocol || this.partial[side]) return false;
+  /**
+   * Counts a whole PDU that needs no decoding.
+   * @param start of its payload, which runs to the end of the data
+   */
+  passOver(side: Side, cid: number, data: Buffer, start: number): boolean {
+    if (this.partial[side]) return false;
     this.link.story.touch();
+    if (cid === CID.att) return this.att?.passOver(side, data, start) ?? false;
+    const channel = this.signaling?.channel(side, cid);
+    if (!channel || channel.protocol) return false;
     this.link.story.count(channel.tally);
     return true;
   }

@@ -10,9 +10,11 @@ import {
   isVendorCommand,
 } from "../../protocols/bluetooth/hci/decode.ts";
 import { hciError } from "../../protocols/bluetooth/hci/errors.ts";
+import { CID } from "../../protocols/bluetooth/l2cap.ts";
 import { CLAUSES } from "../../protocols/bluetooth/references.ts";
 import type { Layer } from "../../protocols/layer.ts";
 import { fieldType } from "../../protocols/layout.ts";
+import { uint16LE } from "../files/format.ts";
 import { type Finding, HEARD, type Journal, type Severity } from "../journal.ts";
 import { type Packet, skimmed } from "../packet.ts";
 import { failure, type Link, reportParameters, reportShortLayers, type Side } from "./link.ts";
@@ -29,6 +31,7 @@ const CONTINUATION = 1;
 const COMPLETED_PACKETS = 0x13;
 const SKIMMED_EVENT = skimmed("HCI_EVT");
 const SKIMMED_DATA = skimmed("HCI_ACL", "L2CAP");
+const SKIMMED_ATT = skimmed("HCI_ACL", "L2CAP", "ATT");
 const ACL_DATA = fieldType("the data that its length announces", "bytes");
 
 export class Controller {
@@ -75,10 +78,11 @@ export class Controller {
   private skim(kind: number, side: Side | undefined, data: Buffer, at: number): Packet | undefined {
     if (kind === HCI_KINDS.event) return data[at] === COMPLETED_PACKETS ? SKIMMED_EVENT : undefined;
     if (kind !== HCI_KINDS.acl || side === undefined || data.length < at + 8) return undefined;
-    const word = (offset: number): number => data[at + offset]! | (data[at + offset + 1]! << 8);
+    const [header, length, cid] = [uint16LE(data, at), uint16LE(data, at + 2), uint16LE(data, at + 6)];
     const isWhole =
-      ((word(0) >> 12) & 3) !== CONTINUATION && word(2) === word(4) + 4 && data.length === at + word(2) + 4;
-    return isWhole && this.links.get(word(0) & 0xfff)?.channels.passOver(side, word(6)) ? SKIMMED_DATA : undefined;
+      ((header >> 12) & 3) !== CONTINUATION && length === uint16LE(data, at + 4) + 4 && data.length === at + length + 4;
+    if (!isWhole || !this.links.get(header & 0xfff)?.channels.passOver(side, cid, data, at + 8)) return undefined;
+    return cid === CID.att ? SKIMMED_ATT : SKIMMED_DATA;
   }
 
   private data(kind: number, side: Side | undefined, data: Buffer, start: number, isCut: boolean): Packet {

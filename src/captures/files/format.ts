@@ -48,3 +48,7 @@ export function uint32LE(buffer: Buffer, at: number): number {
 export function uint16BE(buffer: Buffer, at: number): number {
   return (buffer[at]! << 8) | buffer[at + 1]!;
 }
+
+export function uint16LE(buffer: Buffer, at: number): number {
+  return (buffer[at + 1]! << 8) | buffer[at]!;
+}
