@@ -1,5 +1,6 @@
 /** Gives a capture a heap of its own. Left to itself, V8 lets one grow to four times what is in use. */
 import { on } from "node:events";
+import { stat } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { SpecwireError } from "../../model/errors.ts";
@@ -10,10 +11,15 @@ import type { Message } from "./capture-worker.ts";
 
 /** Under so low a ceiling V8 also collects sooner. */
 const WORKER_HEAP = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 12 };
+/** It is read sooner than a thread starts. */
+const SMALL_FILE_BYTES = 2 ** 20;
 
-export function readCapture<Name extends JobName>(job: Job<Name>, context: Context): Promise<ResultOf<Name>> {
+export async function readCapture<Name extends JobName>(job: Job<Name>, context: Context): Promise<ResultOf<Name>> {
   const report = (share: number): void => context.progress({ share, message: "reading the capture" });
-  return (context.oneShot ? inThisThread : inWorker)(job, report, context.signal) as Promise<ResultOf<Name>>;
+  // The job says why a file cannot be read.
+  const size = (await stat(job.path).catch(() => undefined))?.size ?? 0;
+  const read = context.oneShot ? inThisThread : size <= SMALL_FILE_BYTES ? runJob : inWorker;
+  return read(job, report, context.signal) as Promise<ResultOf<Name>>;
 }
 
 /** A command has its process to itself, and saves the 35 ms that a thread takes to start. */
