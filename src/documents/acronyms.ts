@@ -1,7 +1,8 @@
 import type { Section } from "../model/document.ts";
 
 const ACRONYM = /^[A-Za-z]?[A-Z][A-Za-z\d]{0,5}[A-Z\d]$/;
-const IN_BRACKETS = /((?:[A-Za-z][\w-]* ){1,6})\(([A-Z][A-Za-z\d]{0,5}[A-Z\d])\)/g;
+/** Looking back from the bracket spares a try at every letter. */
+const IN_BRACKETS = /\((?<=((?:[A-Za-z][\w-]* ){1,6})\()([A-Z][A-Za-z\d]{0,5}[A-Z\d])\)/g;
 const LIST_TITLE = /acronym|abbreviation/i;
 const MAX_WORDS = 7;
 

@@ -20,5 +20,5 @@ export function cleanLine(text: string): string {
 
 /** Letters and digits only: equal for texts that differ in case, spacing or punctuation. */
 export function fingerprint(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  return text.toLowerCase().replace(PLAIN_ASCII.test(text) ? /[^a-z\d]+/g : /[^\p{L}\p{N}]+/gu, "");
 }

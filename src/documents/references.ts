@@ -1,5 +1,6 @@
 /** Finds the places that a text points to. A section of another document must never pass for one of this. */
 import type { Heading } from "../model/document.ts";
+import { groupBy } from "./grouping.ts";
 
 export interface Reference {
   /** As written, to show beside its target. */
@@ -103,16 +104,14 @@ function sourceAround(text: string, start: number, end: number): string | undefi
 const places = new WeakMap<Heading[], Map<string, number[]>>();
 
 function placesOf(headings: Heading[]): Map<string, number[]> {
-  let found = places.get(headings);
-  if (found) return found;
-  found = new Map();
-  for (const [index, { number, title, part, parent }] of headings.entries()) {
+  const keysOf = (index: number): string[] => {
+    const { number, title, part, parent } = headings[index]!;
     // An appendix is often a numbered chapter too: "10 Appendix A: …".
     const letter = /^(?:Appendix|Annex) ([A-Z])\b/i.exec(title)?.[1];
     const names = new Set([number, letter].filter(Boolean));
     if (part && part !== headings[parent]?.part) names.add("");
-    for (const name of names) found.set(`${part}:${name}`, [...(found.get(`${part}:${name}`) ?? []), index]);
-  }
-  places.set(headings, found);
-  return found;
+    return [...names].map((name) => `${part}:${name}`);
+  };
+  if (!places.has(headings)) places.set(headings, groupBy(headings.keys(), keysOf));
+  return places.get(headings)!;
 }

@@ -29,6 +29,7 @@ export function keywordStyle(texts: string[]): KeywordStyle {
 
 /** The requirement keywords in a text, as written. A word in quotes is being defined, not used. */
 export function keywordsIn(text: string, style: KeywordStyle): string[] {
+  if (text.search(KEYWORDS[style]) < 0) return [];
   const uses = [...text.matchAll(KEYWORDS[style])].filter((match) => !/["“‘']/.test(text[match.index - 1] ?? ""));
   return uses.map(([keyword]) => (style === "capitals" ? keyword : keyword.replace(/^\p{Lu}\p{Ll}/u, lowerCase)));
 }

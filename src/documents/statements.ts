@@ -1,10 +1,10 @@
 /** Parts a section into statements: its sentences and table cells, each with its level and what it depends on. */
-import type { Located, Table } from "../model/document.ts";
+import type { Located } from "../model/document.ts";
 import type { Piece } from "../model/pieces.ts";
 import { labelsIn } from "../protocols/mqtt/labels.ts";
-import { fingerprint } from "./clean-text.ts";
-import { STATUS } from "./conventions.ts";
-import { type KeywordStyle, keywordsIn, type Level, levelOf } from "./requirements.ts";
+import { type KeywordStyle, keywordsIn, type Level } from "./requirements.ts";
+import { rowStatements, STATUS_NOTE } from "./row-statements.ts";
+import { sentenceStatements } from "./sentence-statements.ts";
 
 /** A table's "C.1" is mandatory, optional or excluded as its note says. */
 export type StatementLevel = Level | "conditional";
@@ -28,30 +28,7 @@ export interface Statement extends Located {
   cells?: string[];
 }
 
-const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|cf|vs|Fig|Vol|No|Rev|approx|resp|incl|Sec)|^\s*\w{1,2})(?:[.!?]["”’)]?(?: ?\[[A-Z]+-[\d.-]+\]\.?)*)\s+(?=["“«(<]?\p{Lu})/gu;
-const IF =
-  "if|when|whenever|unless|once|upon|while|until|after|before|where|in (?:the )?(?:case|event)|on receipt|on receiving";
-const OPENING_CONDITION = new RegExp(
-  String.raw`^(?:[^\w\s]+ |\w{1,2}[.)] )?(?:(?:However|Additionally|Also|Note)[,:] )?((?:${IF})\b.*)`,
-  "i",
-);
-/** An opening clause ends where the keyword's subject begins. Too long is harmless, so the last likely place counts. */
-const CLAUSE_ENDS = [
-  /^(.*?),? then\b/,
-  /^(.*), (?:the|an?|it|they|this|all|any|each|no)\b/,
-  /^(.*),/,
-  /^(.*) (?:the|an?|it)\b/,
-];
-const CLOSING_CONDITION =
-  /\b(?:(?:only |even )?(?:if|when)|whenever|unless|except|provided that|as long as)\b.*?(?=\.?$)/;
-const CONTINUES =
-  /^(?:Otherwise|Else|Instead|Then|If so|If not|In (?:this|that|such a|either|both|these|which) cases?|It|They)\b/;
-/** "No device shall send it." */
-const FORBIDS = /^(?:No|Neither|None of) (?:(?!(?:is|are|so|and|but) )[\w/-]+ ){1,6}(?:shall|must|should)\b/i;
-const DEFINES_KEYWORD = /^The (?:use of the )?word \w+ is /;
-const STATUS_NOTE = /^(?:[CO]\.? ?\d+[a-z]?\b(?:, ?C\.? ?\d+)*|[MOXC]\d?\**(?=:))/;
-const REFERENCE_COLUMN = /^(?:ref(?:erences?)?|sections?)\b/i;
+export type Unlocated = Omit<Statement, keyof Located>;
 
 export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] {
   const statements: Statement[] = [];
@@ -62,9 +39,7 @@ export function statementsIn(pieces: Piece[], style: KeywordStyle): Statement[] 
     if (kind === "figure" || kind === "code") continue;
     const text = piece.text.trim();
     const depth = kind === "item" ? 1 + (piece.text.length - piece.text.trimStart().length) / 2 : 0;
-    const own = piece.cells
-      ? rowStatements(withSpannedStatuses(piece), table!, style)
-      : sentenceStatements(text, style);
+    const own = piece.cells ? rowStatements(piece, style) : sentenceStatements(text, style);
     if (kind === "note" && STATUS_NOTE.test(text)) for (const statement of own) statement.levels = [];
     const leadIns = above.slice(0, depth).filter((lead, level) => level > 0 || introducesList(lead.text));
     const leadIn = table?.caption ?? leadIns.map((lead) => lead.text).join(" ");
@@ -116,103 +91,6 @@ export function withoutLabels(text: string): string {
   return labelsIn(text).reduce((rest, { printed }) => rest.replace(printed, ""), text);
 }
 
-function sentencesIn(text: string): string[] {
-  const ends = [...text.matchAll(SENTENCE_END)].map((match) => match.index + match[0].length);
-  return [0, ...ends].map((start, index) => text.slice(start, ends[index]).trim()).filter(Boolean);
-}
-
 function introducesList(text: string): boolean {
   return !/[.\]]$/.test(text) || /\b(?:following|follows|below)\b/.test(text);
-}
-
-type Unlocated = Omit<Statement, keyof Located>;
-
-function sentenceStatements(text: string, style: KeywordStyle): Unlocated[] {
-  const sentences = sentencesIn(text);
-  return sentences.map((sentence, index) => {
-    const keywords = DEFINES_KEYWORD.test(sentence) ? [] : keywordsIn(sentence, style);
-    const label = /\b(?:[Ss]ee|[Rr]efer to|in) \[/.test(sentence) ? undefined : labelsIn(sentence).at(-1)?.id;
-    if (keywords.length === 0 && !label) return { text: sentence, levels: [] };
-    const before = CONTINUES.test(sentence) ? sentences[index - 1] : undefined;
-    const condition = [before, keywords[0] && conditionOf(sentence, keywords[0])].filter(Boolean).join(" … ");
-    const meant = keywords.map((word, at) => (at === 0 && FORBIDS.test(sentence) ? `${word} not` : word));
-    return {
-      text: sentence,
-      levels: keywords.length > 0 ? meant.map(levelOf) : ["shall"],
-      ...(label ? { label } : {}),
-      ...(condition ? { condition } : {}),
-    };
-  });
-}
-
-function conditionOf(sentence: string, keyword: string): string | undefined {
-  const at = sentence.search(new RegExp(`\\b${keyword}\\b`, "i"));
-  const opening = OPENING_CONDITION.exec(sentence.slice(0, at))?.[1];
-  const clause = opening && CLAUSE_ENDS.map((end) => end.exec(opening)?.[1]).find(Boolean);
-  const closing = CLOSING_CONDITION.exec(sentence.slice(at))?.[0].replace(/ ?\[[^\]]*-\d+\]$|(?<=^[^(]*)\)$/, "");
-  return [clause, closing].filter(Boolean).join(" … ");
-}
-
-/** One M across the columns of two roles binds both. */
-function withSpannedStatuses({ cells, spanned = [] }: Piece): string[] {
-  const filled = [...cells!];
-  for (const column of spanned)
-    if (column > 1 && STATUS.test(filled[column - 1]!)) filled[column] = filled[column - 1]!;
-  return filled;
-}
-
-/** A row with M, O or C.1 gives a statement for each such cell; any other row is one, and so is each rule in it. */
-function rowStatements(cells: string[], table: Table, style: KeywordStyle): Unlocated[] {
-  const named = (column: number): string => [table.header[column], cells[column]].filter(Boolean).join(": ");
-  const columns = [...cells.keys()].filter((column) => cells[column]);
-  const statuses = columns.filter(
-    (column) => column > 0 && STATUS.test(cells[column]!) && isStatusColumn(table, column),
-  );
-  const isRule = (column: number): boolean =>
-    /\s\S+\s/.test(cells[column]!) && keywordsIn(cells[column]!, style).length > 0;
-  const subject = columns.filter((column) => !statuses.includes(column) && !isRule(column));
-  const meant = subject.filter((column) => !REFERENCE_COLUMN.test(table.header[column] ?? ""));
-  const content = meant.map((column) => cells[column]!).filter((cell, at) => at > 0 || !/^\d+[a-z]?\.$/.test(cell));
-  const described = subject.map(named).join("; ");
-  const ofRules = columns.filter(isRule).flatMap((column) =>
-    sentenceStatements(cells[column]!, style).map((statement) => {
-      const condition = [subject.slice(0, 2).map(named).join("; "), statement.condition].filter(Boolean).join(" … ");
-      return condition ? { ...statement, condition } : statement;
-    }),
-  );
-  const ofStatuses = statuses.map((column): Unlocated => {
-    const [, mandatory, optional, excluded] = STATUS.exec(cells[column]!)!;
-    const marksOf = (text: string): string[] => text.split(/[,/]/).map(fingerprint);
-    const used = marksOf(cells[column]!);
-    const notes = table.notes.filter(({ text }) =>
-      marksOf(STATUS_NOTE.exec(text)?.[0] ?? "").some((mark) => used.includes(mark)),
-    );
-    return {
-      text: `${described} → ${named(column)}`,
-      cells: [...content, fingerprint(table.header[column] ?? "")],
-      levels: [mandatory ? "shall" : optional ? "may" : excluded ? "shall not" : "conditional"],
-      ...(notes.length > 0 ? { condition: notes.map(({ text }) => text).join(" ") } : {}),
-    };
-  });
-  return [
-    ...(statuses.length > 0 || !described ? ofStatuses : [{ text: described, cells: content, levels: [] }]),
-    ...ofRules,
-  ];
-}
-
-const statusColumns = new WeakMap<Table, boolean[]>();
-
-/** An X alone may as well be a tick or a bit that does not matter. */
-function isStatusColumn(table: Table, column: number): boolean {
-  if (!statusColumns.has(table)) {
-    const cellsOf = (at: number): string[] => table.rows.map(({ cells }) => cells[at] ?? "").filter(Boolean);
-    const isSure = (cell: string): boolean => STATUS.test(cell) && (/^[MO]|^C\./.test(cell) || table.notes.length > 0);
-    const hasOthers = table.rows.some(({ cells }) => cells.some((cell) => cell !== "X" && isSure(cell)));
-    const isMostly = (cells: string[]): boolean => 3 * cells.filter((cell) => STATUS.test(cell)).length >= cells.length;
-    statusColumns.set(
-      table,
-      table.rows[0]!.cells.map((_, at) => hasOthers && isMostly(cellsOf(at))),
-    );
-  }
-  return statusColumns.get(table)![column] ?? false;
 }

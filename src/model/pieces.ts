@@ -40,6 +40,10 @@ export function rowText(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 }
 
+export function headerLines(header: string[]): string[] {
+  return [rowText(header), `|${"-|".repeat(header.length)}`];
+}
+
 function tablePieces(table: Table): Piece[] {
   return [
     ...table.rows.map(({ cells, spanned, ...pages }): Piece => {

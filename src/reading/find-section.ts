@@ -1,5 +1,6 @@
 /** Finds sections by the names that people give them, and names each so that it is found again. */
 import { cleanLine, fingerprint } from "../documents/clean-text.ts";
+import { groupBy } from "../documents/grouping.ts";
 import type { Spec } from "../library/shelf.ts";
 import { ancestry, documentName } from "../model/citation.ts";
 import type { Heading } from "../model/document.ts";
@@ -160,14 +161,9 @@ function directoryOf(headings: Heading[]): Directory {
   let directory = directories.get(headings);
   if (!directory) {
     const titles = headings.map(({ title }) => fingerprint(title));
-    directory = { titles, byNumber: new Map(), byTitle: new Map() };
-    const add = (map: Map<string, number[]>, key: string, index: number): void => {
-      if (key && !map.get(key)?.push(index)) map.set(key, [index]);
-    };
-    for (const [index, { number }] of headings.entries()) {
-      add(directory.byNumber, number.toUpperCase(), index);
-      add(directory.byTitle, titles[index]!, index);
-    }
+    const by = (keys: string[]): Map<string, number[]> =>
+      groupBy(keys.keys(), (index) => [keys[index]!].filter(Boolean));
+    directory = { titles, byNumber: by(headings.map(({ number }) => number.toUpperCase())), byTitle: by(titles) };
     directories.set(headings, directory);
   }
   return directory;

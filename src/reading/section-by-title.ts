@@ -1,4 +1,5 @@
 /** Finds a section of one version of a specification in another, where it may have a new number, part or wording. */
+import { groupBy } from "../documents/grouping.ts";
 import type { Heading } from "../model/document.ts";
 
 type Place = Pick<Heading, "part" | "number" | "title">;
@@ -36,15 +37,12 @@ const directories = new WeakMap<Heading[], Map<string, number[]>>();
 
 /** Nothing rather than a guess: the title must be the only such in its part, or have the same number too. */
 export function sectionByTitle(headings: Heading[], { part, number, title }: Place): number | undefined {
-  let directory = directories.get(headings);
-  if (!directory) {
-    directory = new Map();
-    for (const [position, heading] of headings.entries()) {
-      const key = `${heading.part} ${keyOf(heading.title)}`;
-      if (heading.number) directory.set(key, [...(directory.get(key) ?? []), position]);
-    }
-    directories.set(headings, directory);
-  }
+  const keysOf = (position: number): string[] => {
+    const heading = headings[position]!;
+    return heading.number ? [`${heading.part} ${keyOf(heading.title)}`] : [];
+  };
+  if (!directories.has(headings)) directories.set(headings, groupBy(headings.keys(), keysOf));
+  const directory = directories.get(headings)!;
   const found =
     directory.get(`${part} ${keyOf(title)}`) ?? directory.get(`${FORMER_PARTS[part]} ${keyOf(title)}`) ?? [];
   return found.length === 1 ? found[0] : found.find((position) => headings[position]!.number === number);

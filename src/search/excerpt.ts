@@ -1,6 +1,6 @@
 import { formatPages } from "../model/citation.ts";
 import type { Located, Table } from "../model/document.ts";
-import { type Piece, rowText } from "../model/pieces.ts";
+import { headerLines, type Piece } from "../model/pieces.ts";
 
 export interface Excerpt extends Located {
   text: string;
@@ -80,7 +80,6 @@ function tableHead(table: Table, showsRows: boolean): string[] {
   const extent = { page: Math.min(page, captionPage), lastPage: Math.max(lastPage, captionPage) };
   const caption =
     extent.lastPage > extent.page ? `${table.caption} [table on ${formatPages(extent)}]`.trim() : table.caption;
-  const header =
-    showsRows && table.header.length > 0 ? [rowText(table.header), `|${"-|".repeat(table.header.length)}`] : [];
+  const header = showsRows && table.header.length > 0 ? headerLines(table.header) : [];
   return [...(caption ? [caption] : []), ...header];
 }

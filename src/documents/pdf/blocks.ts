@@ -1,15 +1,12 @@
-import type { Band, Block, Figure, Table } from "../../model/document.ts";
+import type { Block, Figure, Table } from "../../model/document.ts";
 import { parseCaption, TABLE_NOTE } from "../conventions.ts";
+import { figureParts, pictureBeside, type Side, toFigure, withUpperParts } from "./figures.ts";
 import type { Flow } from "./flow.ts";
 import { returnFootnotes } from "./footnotes.ts";
-import type { Grid } from "./grids.ts";
 import type { LineJoiner } from "./hyphenation.ts";
-import { bottomOf, type Item, topOf } from "./pages.ts";
-import { groupParagraphs, type Paragraph, toListItem, toProse } from "./paragraphs.ts";
-import { carriesOn, toTable } from "./tables.ts";
+import { type Element, groupParagraphs, type Paragraph, toListItem, toProse } from "./paragraphs.ts";
+import { joinGrids } from "./table-runs.ts";
 
-type Element = Paragraph | Table;
-type Side = "above" | "below";
 type CaptionSides = Record<"table" | "figure", Side>;
 
 /** Turns each stretch of the flow into blocks. All are needed at once, to learn on which side captions stand. */
@@ -18,45 +15,6 @@ export function buildBlocks(flow: Flow, stretches: { from: number; to: number }[
   returnFootnotes(sections);
   const sides = captionSides(flow, sections);
   return sections.map((elements) => assemble(flow, elements, sides));
-}
-
-function joinGrids(parts: (Paragraph | Grid)[], joiner: LineJoiner): Element[] {
-  const elements: (Paragraph | Grid[])[] = [];
-  for (const part of parts) {
-    if (part.kind !== "grid") {
-      elements.push(part);
-      continue;
-    }
-    // FrameMaker and the Core repeat the caption on each page of a table.
-    const between = elements.at(-1);
-    const captioned = between && !Array.isArray(between) && between.kind === "caption" ? between : undefined;
-    const run = elements.at(captioned ? -2 : -1);
-    const repeats = !captioned || isRepeatedCaption(captioned, part, parts);
-    if (Array.isArray(run) && repeats && carriesOn(run.at(-1)!, part)) {
-      if (captioned) elements.pop();
-      run.push(part);
-    } else {
-      elements.push([part]);
-    }
-  }
-  return elements.flatMap((element): Element[] => {
-    if (!Array.isArray(element)) return [element];
-    const table = toTable(element, joiner);
-    if (table.rows.length > 0) return [table];
-    // A lone row is no header of anything.
-    return table.header.length > 0 ? [{ ...table, header: [], rows: [{ cells: table.header, page: table.page }] }] : [];
-  });
-}
-
-function isRepeatedCaption(caption: Paragraph, grid: Grid, parts: (Paragraph | Grid)[]): boolean {
-  const { label, kind } = parseCaption(caption.text)!;
-  const position = parts.indexOf(grid);
-  return (
-    [parts[position + 1], parts[position - 3]].some((other) => {
-      const parsed = other?.kind === "caption" ? parseCaption(other.text) : undefined;
-      return parsed?.label === label && parsed.kind === kind;
-    }) || /\(cont(?:inued|\.|'d)?\)/i.test(caption.text)
-  );
 }
 
 function captionSides(flow: Flow, sections: Element[][]): CaptionSides {
@@ -72,26 +30,6 @@ function captionSides(flow: Flow, sections: Element[][]): CaptionSides {
     });
   }
   return { table: votes.table >= 0 ? "below" : "above", figure: votes.figure >= 0 ? "below" : "above" };
-}
-
-const MAX_CAPTION_DISTANCE = 70;
-
-function pictureBeside(flow: Flow, caption: Paragraph, side: Side): Band | undefined {
-  const { pictures } = flow.pageOf(caption);
-  return side === "above"
-    ? pictures.findLast((band) => band.top < caption.top && caption.top - band.bottom < MAX_CAPTION_DISTANCE)
-    : pictures.find((band) => band.bottom > caption.bottom && band.top - caption.bottom < MAX_CAPTION_DISTANCE);
-}
-
-/** A wide diagram is often set in rows, each a picture of its own, with no text between them. */
-function withUpperParts(flow: Flow, caption: Paragraph, drawn: Band): Band {
-  const { pictures, items } = flow.pageOf(caption);
-  const upper = pictures.findLast(({ bottom }) => bottom <= drawn.top);
-  if (!upper || drawn.top - upper.bottom > MAX_CAPTION_DISTANCE) return drawn;
-  const between = items.filter((item) => bottomOf(item) > upper.bottom && topOf(item) < drawn.top);
-  const isText = (item: Item): boolean =>
-    item.kind === "grid" || item.size >= 0.95 * flow.bodySize || parseCaption(item.text) !== undefined;
-  return between.some(isText) ? drawn : withUpperParts(flow, caption, { ...drawn, top: upper.top });
 }
 
 function assemble(flow: Flow, elements: Element[], sides: CaptionSides): Block[] {
@@ -180,34 +118,4 @@ function isNote(paragraph: Paragraph, table: Table): boolean {
     TABLE_NOTE.test(paragraph.text) ||
     (paragraph.kind === "item" && table.notes.some(({ text }) => /^Notes?:$/.test(text)))
   );
-}
-
-/** Above its caption, all back to the last body text; below it, only what lies within the picture. */
-function figureParts(elements: Element[], captionIndex: number, step: number, drawn: Band | undefined): Element[] {
-  const caption = elements[captionIndex]!;
-  const parts: Element[] = [];
-  for (let index = captionIndex + step; elements[index]?.page === caption.page; index += step) {
-    const element = elements[index]!;
-    if (element.kind === "caption" || element.lastPage) break;
-    if (element.kind === "table" ? element.caption : element.isBodyText || TABLE_NOTE.test(element.text)) break;
-    if (step > 0 && !(drawn && bandOf(element).bottom < drawn.bottom + 4)) break;
-    parts.push(element);
-  }
-  return step < 0 ? parts.reverse() : parts;
-}
-
-function bandOf(element: Element): Band {
-  return element.kind === "table" ? element.bands![0]! : element;
-}
-
-function toFigure(caption: Paragraph, parts: Element[], drawn: Band | undefined): Figure {
-  const bands = [caption, ...parts.map(bandOf), ...(drawn ? [drawn] : [])];
-  const textOf = (part: Element): string[] =>
-    part.kind === "table" ? [...new Set([...part.header, ...part.rows.flatMap((row) => row.cells)])] : [part.text];
-  const band = {
-    top: Math.min(...bands.map(({ top }) => top)),
-    bottom: Math.max(...bands.map(({ bottom }) => bottom)),
-  };
-  const text = parts.flatMap(textOf).filter(Boolean).join(" ").replace(/\s+/g, " ");
-  return { kind: "figure", caption: caption.text, text, page: caption.page, ...(bands.length > 1 ? { band } : {}) };
 }

@@ -56,9 +56,10 @@ function findHeading(flow: Flow, bookmark: Bookmark, taken: Set<number>): Mark |
   const target = targetPosition(flow, bookmark);
   let best: { mark: Mark; cost: number } | undefined;
   // A target often lies at the foot of the page before its heading.
-  for (let at = flow.startOf(bookmark.page); at < flow.startOf(bookmark.page + 2); at++) {
+  const [start, end] = [flow.startOf(bookmark.page), flow.startOf(bookmark.page + 2)];
+  for (let at = start; at < end; at++) {
     const line = flow.lineAt(at);
-    if (!line || taken.has(at) || isContentsEntry(line)) continue;
+    if (!line || taken.has(at) || (best && best.cost <= Math.abs(at - target)) || isContentsEntry(line)) continue;
     const printed = parseHeading(line.text);
     // TeX bookmarks "Appendix A Title" as "A Title".
     const sameLetter = /^[A-Z]$/.test(printed.number) && bookmark.text.startsWith(`${printed.number} `);

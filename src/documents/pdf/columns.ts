@@ -16,20 +16,19 @@ export function inReadingOrder(words: Word[], grids: Grid[], width: number, page
   const isParted = (line: Line): boolean => line.widestGap > 2 * HALF_GUTTER || line.right < width / 2;
   if (lines.filter(isParted).length < MIN_LINES) return sorted([...lines, ...grids]);
 
+  const baselines = words.map((word) => word.baseline);
+  const span: [number, number] = [Math.min(...baselines) - 3, Math.max(...baselines) + 3];
   for (const gutter of GUTTERS.map((share) => share * width)) {
     const crosses = ({ left, right }: Word | Grid): boolean =>
       left < gutter + HALF_GUTTER && right > gutter - HALF_GUTTER;
     const [top, bottom] = longestGap(
       [...words.filter(crosses).map((word) => word.baseline), ...grids.filter(crosses).map(heightOf)],
-      words,
+      span,
     );
     const between = words.filter(({ baseline }) => baseline > top && baseline < bottom);
-    const [left, right] = [true, false].map((isLeft) =>
-      linesOf(
-        between.filter((word) => word.left < gutter === isLeft),
-        page,
-      ),
-    );
+    const sides = [true, false].map((isLeft) => between.filter((word) => word.left < gutter === isLeft));
+    if (sides.some((side) => lengthOf(side) < (MIN_LINES / 2) * MIN_LINE_CHARS)) continue;
+    const [left, right] = sides.map((side) => linesOf(side, page));
     const extent = proseExtent(left!, right!, gutter);
     if (!extent) continue;
 
@@ -55,14 +54,17 @@ export function inReadingOrder(words: Word[], grids: Grid[], width: number, page
   return sorted([...lines, ...grids]);
 }
 
+function lengthOf(words: Word[]): number {
+  return words.reduce((sum, { text }) => sum + text.length + 1, 0);
+}
+
 function heightOf(item: Line | Grid): number {
   return item.kind === "line" ? item.baseline : item.top;
 }
 
 /** The tallest stretch of the page, less a little room, in which nothing crosses the gutter. */
-function longestGap(crossings: number[], words: Word[]): [number, number] {
-  const baselines = words.map((word) => word.baseline);
-  const stops = [Math.min(...baselines) - 3, ...crossings.sort((a, b) => a - b), Math.max(...baselines) + 3];
+function longestGap(crossings: number[], [top, bottom]: [number, number]): [number, number] {
+  const stops = [top, ...crossings.sort((a, b) => a - b), bottom];
   const gaps = stops.slice(1).map((stop, index): [number, number] => [stops[index]! + 2, stop - 2]);
   return gaps.reduce((best, gap) => (gap[1] - gap[0] > best[1] - best[0] ? gap : best));
 }

@@ -1,4 +1,4 @@
-import { commonest } from "./geometry.ts";
+import { commonest } from "../grouping.ts";
 import { type Mark, numberPath, skippedBetween } from "./heading-marks.ts";
 
 /**

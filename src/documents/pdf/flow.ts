@@ -1,5 +1,5 @@
 import type { Located } from "../../model/document.ts";
-import { commonest } from "./geometry.ts";
+import { commonest } from "../grouping.ts";
 import type { Line } from "./lines.ts";
 import type { Font } from "./page-words.ts";
 import { type Item, linesIn, type Page } from "./pages.ts";

@@ -1,7 +1,4 @@
-import type { Table } from "../../model/document.ts";
-import type { Paragraph } from "./paragraphs.ts";
-
-type Element = Paragraph | Table;
+import type { Element, Paragraph } from "./paragraphs.ts";
 
 /** A footnote stands under its page's last section, but belongs to the one that holds its mark. */
 export function returnFootnotes(sections: Element[][]): void {

@@ -36,21 +36,3 @@ export function displayMatrix(left: number, bottom: number, right: number, top: 
 export function contains(box: Box, x: number, y: number): boolean {
   return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 }
-
-/** The value with the greatest total weight. */
-export function commonest<T, V>(
-  items: Iterable<T>,
-  value: (item: T) => V,
-  weight = (_: T): number => 1,
-): V | undefined {
-  const totals = new Map<V, number>();
-  let best: V | undefined;
-  let bestTotal = 0;
-  for (const item of items) {
-    const key = value(item);
-    const total = (totals.get(key) ?? 0) + weight(item);
-    totals.set(key, total);
-    if (total > bestTotal) [best, bestTotal] = [key, total];
-  }
-  return best;
-}

@@ -1,7 +1,9 @@
 import type { Page } from "./pages.ts";
 
-const HYPHEN_AT_END = /[\p{L}\d_][-‐‑]$/u;
 const WORD = /[\p{L}\d_]+(?:[-‐‑][\p{L}\d_]+)*/gu;
+/** The same for most lines, and several times faster. */
+const ASCII_WORD = /\w+(?:-\w+)*/g;
+const NOT_ASCII = /[^ -~]/;
 
 /** Joins wrapped lines. Whether a hyphen at a line's end belongs to the word is learnt from the document itself. */
 export class LineJoiner {
@@ -16,9 +18,9 @@ export class LineJoiner {
     const breaks: [string, string][] = [];
     for (const lines of runs) {
       lines.forEach((text, index) => {
-        const words: string[] = text.toLowerCase().match(WORD) ?? [];
-        if (HYPHEN_AT_END.test(text) && lines[index + 1]) breaks.push([words.pop()!, firstWord(lines[index + 1]!)]);
-        if (HYPHEN_AT_END.test(lines[index - 1] ?? "")) words.shift();
+        const words: string[] = text.toLowerCase().match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? [];
+        if (endsInHyphen(text) && lines[index + 1]) breaks.push([words.pop()!, firstWord(lines[index + 1]!)]);
+        if (endsInHyphen(lines[index - 1] ?? "")) words.shift();
         for (const word of words) this.vocabulary.add(word);
       });
     }
@@ -37,7 +39,7 @@ export class LineJoiner {
 
   /** `line` as it stands before `next`: with a space, with its hyphen or without it. */
   private ending(line: string, next: string): string {
-    if (!HYPHEN_AT_END.test(line)) return this.isCutMidWord(line, next) ? line : `${line} `;
+    if (!endsInHyphen(line)) return this.isCutMidWord(line, next) ? line : `${line} `;
     const [head, tail] = [lastWord(line), firstWord(next)];
     if (/^(?:and|or)$/.test(tail) && !this.vocabulary.has(head + tail)) return `${line} `; // "transmit- and receive-side"
     if (this.vocabulary.has(`${head}-${tail}`)) return line;
@@ -62,6 +64,10 @@ export class LineJoiner {
 }
 
 const SHORT_WORDS = /^(?:a|an|and|as|at|be|by|for|id|if|in|is|it|of|off|on|or|out|the|to|up)$/;
+
+function endsInHyphen(text: string): boolean {
+  return /[\p{L}\d_][-‐‑]$/u.test(text.slice(-3));
+}
 
 function firstWord(text: string): string {
   return /^[\p{L}\d_]*/u.exec(text)![0].toLowerCase();

@@ -1,4 +1,4 @@
-import { commonest } from "./geometry.ts";
+import { commonest } from "../grouping.ts";
 import type { Font, Word } from "./page-words.ts";
 
 export interface Line {

@@ -18,11 +18,14 @@ interface Span {
 
 /** The rulings that these tables would have if all of their lines were drawn. */
 export function impliedRulings(words: Word[], boxes: Box[]): Ruling[] {
-  if (!words.some((word) => word.font.bold)) return [];
+  const bold = words.filter((word) => word.font.bold);
+  if (bold.length === 0) return [];
   const rules = horizontalRules(boxes).filter(({ from, to }) => to - from >= MIN_RULE_LENGTH);
   const rulings: Ruling[] = [];
   for (const rule of rules) {
     if (rule.at <= (rulings.at(-1)?.bottom ?? 0) + SNAP) continue;
+    // Most rules have no bold line just above them.
+    if (!bold.some(({ baseline, size }) => baseline < rule.at + size && baseline > rule.at - 3 * size)) continue;
     const alike = rules.filter(({ from, to }) => Math.abs(from - rule.from) + Math.abs(to - rule.to) <= 2 * SNAP);
     const lines = wordRows(words.filter(({ left, right }) => right > rule.from && left < rule.to));
     const ruling = tableAt(rule, alike, lines);

@@ -1,4 +1,4 @@
-import type { Band, ListItem, Located, Prose } from "../../model/document.ts";
+import type { Band, ListItem, Located, Prose, Table } from "../../model/document.ts";
 import { parseCaption, TABLE_NOTE } from "../conventions.ts";
 import { type Flow, isContentsEntry } from "./flow.ts";
 import type { Grid } from "./grids.ts";
@@ -16,6 +16,9 @@ export interface Paragraph extends Located, Band {
   /** Its number, if it is a footnote. */
   footnote?: string;
 }
+
+/** What a section is made of until captions, notes and labels have joined their tables and figures. */
+export type Element = Paragraph | Table;
 
 const BULLET = /^[•▪■◦●○◆♦□‣·∙⁃–—-](?: |$)|^[•▪■●]/;
 const ENUMERATOR = /^(?:\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|o|\*|\[\d{1,3}\]) /;

@@ -1,3 +1,4 @@
+import { groupBy } from "../grouping.ts";
 import type { Box } from "./geometry.ts";
 import type { Word } from "./page-words.ts";
 
@@ -5,11 +6,8 @@ const MAX_THICKNESS = 1.5;
 
 /** Errata and redlines leave deleted text on the page, struck out. It is kept between "~~", never as if it held. */
 export function markStruckWords(words: Word[], rules: Box[]): void {
-  const byHeight = new Map<number, Box[]>();
-  for (const rule of rules.filter(({ top, bottom }) => bottom - top <= MAX_THICKNESS)) {
-    const height = Math.round((rule.top + rule.bottom) / 2);
-    byHeight.set(height, [...(byHeight.get(height) ?? []), rule]);
-  }
+  const thin = rules.filter(({ top, bottom }) => bottom - top <= MAX_THICKNESS);
+  const byHeight = groupBy(thin, ({ top, bottom }) => [Math.round((top + bottom) / 2)]);
   const strokes = new Map<Box, Word[]>();
   for (const word of byHeight.size > 0 ? words : []) {
     for (

@@ -1,9 +1,10 @@
+import { groupBy } from "../../documents/grouping.ts";
 import type { Statement } from "../../documents/statements.ts";
 import type { Spec } from "../../library/shelf.ts";
 import { mapInTurns } from "../in-turns.ts";
 import { matchSections } from "./match-sections.ts";
 import { reorderedSteps } from "./reordered.ts";
-import { dice, type Features, groupBy, overlap, pairEqual, pairSimilar } from "./similarity.ts";
+import { dice, type Features, overlap, pairEqual, pairSimilar } from "./similarity.ts";
 import { type SectionText, type Unit, versionText } from "./version-text.ts";
 import { featuresOf } from "./wording.ts";
 

@@ -1,5 +1,6 @@
 /** Finds each section of one version in the other, although it was renumbered, renamed or moved. */
-import { dice, type Features, groupBy, pairEqual, pairSimilar } from "./similarity.ts";
+import { groupBy } from "../../documents/grouping.ts";
+import { dice, type Features, pairEqual, pairSimilar } from "./similarity.ts";
 import type { SectionText } from "./version-text.ts";
 import { featuresOf } from "./wording.ts";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "./similarity.ts";
+import { groupBy } from "../../documents/grouping.ts";
 import type { Unit } from "./version-text.ts";
 
 const STEP = /^\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] /i;

@@ -1,3 +1,5 @@
+import { groupBy } from "../../documents/grouping.ts";
+
 export type Features = Set<string>;
 
 /** A feature that more have says too little about which is which, and would make pairing quadratic. */
@@ -55,10 +57,4 @@ export function pairSimilar<T>(
     .sort((a, b) => b.likeness - a.likeness)
     .filter(({ old, item }) => olds.has(old) && news.has(item) && olds.delete(old) && news.delete(item))
     .map(({ old, item }) => [old, item]);
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keysOf: (item: T) => Iterable<K>): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  return groups;
 }

@@ -1,7 +1,8 @@
 /** What Bluetooth's assigned numbers say that a key means, with or without a library. */
 import { fingerprint } from "../../documents/clean-text.ts";
+import { groupBy } from "../../documents/grouping.ts";
 import { RANKS } from "../../documents/keys.ts";
-import { rowText } from "../../model/pieces.ts";
+import { headerLines, rowText } from "../../model/pieces.ts";
 import { KINDS, type Kind, UUID_KINDS } from "../../protocols/bluetooth/assigned-numbers/facts.ts";
 import {
   type AssignedNumber,
@@ -20,6 +21,9 @@ const OTHER_WORDS: Partial<Record<Kind, string>> = {
   "core version": "HCI LMP",
 };
 
+const OFTEN_LEFT_OUT =
+  / Service$| \(.*\)$|(?:,? (?:Inc|Ltd|Co|Corp|Corporation|LLC|GmbH|AG|AB|ASA|B\.V|S\.A|Limited)\.?)+$/i;
+
 let byName: Map<string, AssignedNumber[]> | undefined;
 
 export function assignedCandidates(reading: Reading, uuidsOnly: boolean): Candidate[] {
@@ -34,19 +38,11 @@ export function assignedCandidates(reading: Reading, uuidsOnly: boolean): Candid
   return [...numbers.map((number) => toCandidate(number, reading)), ...(uuidsOnly ? [] : deviceClass(reading))];
 }
 
-/** People leave out "Service" and a company's "Inc.". */
 function named(name: string): AssignedNumber[] {
-  if (!byName) {
-    byName = new Map();
-    for (const number of assignedNumbersNamed(() => true)) {
-      const bare = number.name.replace(
-        / Service$| \(.*\)$|(?:,? (?:Inc|Ltd|Co|Corp|Corporation|LLC|GmbH|AG|AB|ASA|B\.V|S\.A|Limited)\.?)+$/i,
-        "",
-      );
-      for (const key of new Set([number.name, bare].map(fingerprint)))
-        byName.set(key, [...(byName.get(key) ?? []), number]);
-    }
-  }
+  byName ??= groupBy(
+    assignedNumbersNamed(() => true),
+    (number) => new Set([number.name, number.name.replace(OFTEN_LEFT_OUT, "")].map(fingerprint)),
+  );
   return byName.get(fingerprint(name)) ?? [];
 }
 
@@ -83,5 +79,5 @@ function deviceClass(reading: Reading): Candidate[] {
 }
 
 function tableText(header: string[], rows: string[][]): string {
-  return [rowText(header), `|${"-|".repeat(header.length)}`, ...rows.map(rowText)].join("\n");
+  return [...headerLines(header), ...rows.map(rowText)].join("\n");
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../documents/grouping.ts";
 import type { StoredDocument } from "../../library/store/stored-document.ts";
 import { type Label, labelsIn } from "../../protocols/mqtt/labels.ts";
 import { withContext } from "../../search/excerpt.ts";
@@ -11,18 +12,18 @@ const places = new WeakMap<StoredDocument, Map<string, LabelPlace[]>>();
 
 /** Where each label stands in the chapters. Appendix B only repeats them, and is not normative. */
 export function labelPlaces(stored: StoredDocument): Map<string, LabelPlace[]> {
-  let byId = places.get(stored);
-  if (byId) return byId;
-  byId = new Map();
-  for (const [section, { number }] of stored.outline.headings.entries()) {
-    if (!/^\d/.test(number)) continue;
-    for (const [piece, { text }] of stored.section(section).pieces.entries()) {
-      for (const label of labelsIn(text))
-        byId.set(label.id, [...(byId.get(label.id) ?? []), { ...label, section, piece }]);
-    }
+  const placesIn = (section: number): LabelPlace[] =>
+    stored
+      .section(section)
+      .pieces.flatMap(({ text }, piece) => labelsIn(text).map((label) => ({ ...label, section, piece })));
+  if (!places.has(stored)) {
+    const all = stored.outline.headings.flatMap(({ number }, section) => (/^\d/.test(number) ? placesIn(section) : []));
+    places.set(
+      stored,
+      groupBy(all, ({ id }) => [id]),
+    );
   }
-  places.set(stored, byId);
-  return byId;
+  return places.get(stored)!;
 }
 
 /** The pieces that state a requirement. One label can cover a whole list, from before or after it. */

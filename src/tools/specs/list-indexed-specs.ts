@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { documentName } from "../../model/citation.ts";
-import { rowText } from "../../model/pieces.ts";
+import { headerLines, rowText } from "../../model/pieces.ts";
 import { defineTool } from "../tool.ts";
 import { count, someOf } from "../wording.ts";
 import { currentShelf, emptyLibrary, incompleteNotes, unreadNotes } from "./readiness.ts";
@@ -37,7 +37,7 @@ export const listIndexedSpecs = defineTool({
       const files = copies.length > 0 ? `${file} (same as ${someOf(copies, 3)})` : file;
       return rowText([files, title, documentName(document), ...[pages, sections, passages].map(String)]);
     });
-    const head = ["| File | Title | Version | Pages | Sections | Passages |", "|-|-|-|-|-|-|"];
+    const head = headerLines(["File", "Title", "Version", "Pages", "Sections", "Passages"]);
     return [`${count(total, "document")} indexed.`, ...(rows.length > 0 ? head : []), ...rows, ...notes].join("\n");
   },
 });

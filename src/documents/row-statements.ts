@@ -1,0 +1,76 @@
+/** Reads a table's row as statements: its M, O and C.1 cells, and the rules in its text. */
+import type { Table } from "../model/document.ts";
+import type { Piece } from "../model/pieces.ts";
+import { fingerprint } from "./clean-text.ts";
+import { STATUS } from "./conventions.ts";
+import { type KeywordStyle, keywordsIn } from "./requirements.ts";
+import { sentenceStatements } from "./sentence-statements.ts";
+import type { Unlocated } from "./statements.ts";
+
+export const STATUS_NOTE = /^(?:[CO]\.? ?\d+[a-z]?\b(?:, ?C\.? ?\d+)*|[MOXC]\d?\**(?=:))/;
+const REFERENCE_COLUMN = /^(?:ref(?:erences?)?|sections?)\b/i;
+
+/** One M across the columns of two roles binds both. */
+function withSpannedStatuses({ cells, spanned = [] }: Piece): string[] {
+  const filled = [...cells!];
+  for (const column of spanned)
+    if (column > 1 && STATUS.test(filled[column - 1]!)) filled[column] = filled[column - 1]!;
+  return filled;
+}
+
+/** A row with M, O or C.1 gives a statement for each such cell; any other row is one, and so is each rule in it. */
+export function rowStatements(row: Piece, style: KeywordStyle): Unlocated[] {
+  const [cells, table] = [withSpannedStatuses(row), row.table!];
+  const named = (column: number): string => [table.header[column], cells[column]].filter(Boolean).join(": ");
+  const columns = [...cells.keys()].filter((column) => cells[column]);
+  const statuses = columns.filter(
+    (column) => column > 0 && STATUS.test(cells[column]!) && isStatusColumn(table, column),
+  );
+  const isRule = (column: number): boolean =>
+    /\s\S+\s/.test(cells[column]!) && keywordsIn(cells[column]!, style).length > 0;
+  const subject = columns.filter((column) => !statuses.includes(column) && !isRule(column));
+  const meant = subject.filter((column) => !REFERENCE_COLUMN.test(table.header[column] ?? ""));
+  const content = meant.map((column) => cells[column]!).filter((cell, at) => at > 0 || !/^\d+[a-z]?\.$/.test(cell));
+  const described = subject.map(named).join("; ");
+  const ofRules = columns.filter(isRule).flatMap((column) =>
+    sentenceStatements(cells[column]!, style).map((statement) => {
+      const condition = [subject.slice(0, 2).map(named).join("; "), statement.condition].filter(Boolean).join(" … ");
+      return condition ? { ...statement, condition } : statement;
+    }),
+  );
+  const ofStatuses = statuses.map((column): Unlocated => {
+    const [, mandatory, optional, excluded] = STATUS.exec(cells[column]!)!;
+    const marksOf = (text: string): string[] => text.split(/[,/]/).map(fingerprint);
+    const used = marksOf(cells[column]!);
+    const notes = table.notes.filter(({ text }) =>
+      marksOf(STATUS_NOTE.exec(text)?.[0] ?? "").some((mark) => used.includes(mark)),
+    );
+    return {
+      text: `${described} → ${named(column)}`,
+      cells: [...content, fingerprint(table.header[column] ?? "")],
+      levels: [mandatory ? "shall" : optional ? "may" : excluded ? "shall not" : "conditional"],
+      ...(notes.length > 0 ? { condition: notes.map(({ text }) => text).join(" ") } : {}),
+    };
+  });
+  return [
+    ...(statuses.length > 0 || !described ? ofStatuses : [{ text: described, cells: content, levels: [] }]),
+    ...ofRules,
+  ];
+}
+
+const statusColumns = new WeakMap<Table, boolean[]>();
+
+/** An X alone may as well be a tick or a bit that does not matter. */
+function isStatusColumn(table: Table, column: number): boolean {
+  if (!statusColumns.has(table)) {
+    const cellsOf = (at: number): string[] => table.rows.map(({ cells }) => cells[at] ?? "").filter(Boolean);
+    const isSure = (cell: string): boolean => STATUS.test(cell) && (/^[MO]|^C\./.test(cell) || table.notes.length > 0);
+    const hasOthers = table.rows.some(({ cells }) => cells.some((cell) => cell !== "X" && isSure(cell)));
+    const isMostly = (cells: string[]): boolean => 3 * cells.filter((cell) => STATUS.test(cell)).length >= cells.length;
+    statusColumns.set(
+      table,
+      table.rows[0]!.cells.map((_, at) => hasOthers && isMostly(cellsOf(at))),
+    );
+  }
+  return statusColumns.get(table)![column] ?? false;
+}
