@@ -1,18 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { heading, paragraph, table, typesetSpec } from "../scripts/pdf/typeset.ts";
-import { syntheticCore } from "../scripts/synthetic-core.ts";
-import { emptyDir, SHARED, WORK } from "./environment.ts";
+import { CORPUS, emptyDir, WORK } from "./environment.ts";
 import { duration, median, milliseconds, printTable } from "./measure.ts";
 import { factsOutsideTheirSections, scoreHiddenBookmarks } from "./sections.ts";
 import { BIN, connectSpecwire, type Server } from "./servers.ts";
+import { corePdf } from "./synthetic-library.ts";
 
 type Args = Record<string, unknown>;
 /** A tool, and its arguments for the first call and for those that follow. */
 type Case = [label: string, tool: string, calls: Args[]];
 
-const CORPUS = join(SHARED, "corpus/bluetooth");
 const SMALL = "HRS_SPEC_V10.pdf";
 const FILLER_DOCUMENTS = 200;
 
@@ -78,16 +77,6 @@ async function timeCases(folders: string[], cases: Case[], rounds = 1): Promise<
   return results;
 }
 
-/** Generated once, since that takes a minute. */
-async function generated(name: string, files: Record<string, () => Promise<Buffer>>): Promise<string> {
-  const folder = join(WORK, name);
-  mkdirSync(folder, { recursive: true });
-  for (const [file, make] of Object.entries(files)) {
-    if (!existsSync(join(folder, file))) writeFileSync(join(folder, file), await make());
-  }
-  return folder;
-}
-
 /** Each has the acronym and the value that are looked up. */
 function fillerPdf(index: number): Promise<Buffer> {
   const content = [
@@ -101,13 +90,11 @@ function fillerPdf(index: number): Promise<Buffer> {
 }
 
 export async function printTimes(): Promise<void> {
-  const structure = join(CORPUS, "core-structure");
   const small = emptyDir("reading-small");
   for (const file of [SMALL, "BAS_SPEC_V10.pdf"]) copyFileSync(join(CORPUS, file), join(small, file));
-  const large = await generated("reading-large", {
-    "core.pdf": () => syntheticCore(structure),
-    "shorter.pdf": () => syntheticCore(structure, { lastPage: 3700 }),
-  });
+  const large = emptyDir("reading-large");
+  symlinkSync(await corePdf(), join(large, "core.pdf"));
+  symlinkSync(await corePdf(3700), join(large, "shorter.pdf"));
   const [ofSmall, ofLarge] = [await timeCases([small], SMALL_CASES), await timeCases([large], LARGE_CASES)];
   printTable(
     "Time of a call",
@@ -115,11 +102,9 @@ export async function printTimes(): Promise<void> {
     SMALL_CASES.map(([label], index) => [label, ...[...ofSmall[index]!, ...ofLarge[index]!].map(duration)]),
   );
 
-  const fillers = Array.from({ length: FILLER_DOCUMENTS }, (_, index) => [
-    `widget-${index}.pdf`,
-    () => fillerPdf(index),
-  ]);
-  const many = await generated("reading-many", Object.fromEntries(fillers));
+  const many = emptyDir("reading-many");
+  for (let index = 0; index < FILLER_DOCUMENTS; index++)
+    writeFileSync(join(many, `widget-${index}.pdf`), await fillerPdf(index));
   const cases: Case[] = [
     ...SMALL_CASES.slice(0, 3),
     ["Lookup without a spec", "lookup_spec", ["0x2A37", "ECG", "Body Sensor Location"].map((query) => ({ query }))],

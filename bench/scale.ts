@@ -1,13 +1,11 @@
 /** How time and memory grow with the library. */
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { syntheticCore } from "../scripts/synthetic-core.ts";
-import { writeAtomically } from "../src/system/files.ts";
 import { CORPUS, emptyDir, recipeCommand, SHARED, WORK } from "./environment.ts";
 import { askAll, medianMs, readQuestions } from "./evidence.ts";
 import { CACHES, folderOf, keywordFlags, largeLibrary, oneDocument, syntheticDocuments } from "./libraries.ts";
 import { duration, milliseconds, peakMemory, printTable, ratioRow } from "./measure.ts";
 import { connect, connectSpecwire, finishIndexing, type Server } from "./servers.ts";
+import { corePdf } from "./synthetic-library.ts";
 
 export async function run(): Promise<void> {
   const large = await largeLibrary();
@@ -58,12 +56,6 @@ export async function runWithEmbeddings(): Promise<void> {
   const memory = await peakMemory(server.pid, () => finishIndexing(server));
   await server.close();
   console.log(`\nPeak memory of all processes while reading and embedding the synthetic Core: ${memory.toFixed(0)} MB`);
-}
-
-async function corePdf(): Promise<string> {
-  const path = join(WORK, "synthetic", "core.pdf");
-  if (!existsSync(path)) await writeAtomically(path, await syntheticCore(join(CORPUS, "core-structure")));
-  return path;
 }
 
 async function pageCount(server: Server): Promise<number> {

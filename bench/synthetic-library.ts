@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { type Element, heading, paragraph, table, typesetSpec } from "../scripts/pdf/typeset.ts";
+import { syntheticCore } from "../scripts/synthetic-core.ts";
 import { readPdf } from "../src/documents/pdf/read-pdf.ts";
 import type { Section } from "../src/model/document.ts";
 import { writeAtomically } from "../src/system/files.ts";
@@ -14,6 +15,13 @@ const MAX_SECTION_CHARS = 12_000;
 const SECTIONS_PER_CHAPTER = 20;
 
 let realSections: Section[] | undefined;
+
+/** The path of the stand-in for the Core, or of its first pages. Made once, since that takes a minute. */
+export async function corePdf(lastPage?: number): Promise<string> {
+  const path = join(WORK, "synthetic", lastPage ? `core-${lastPage}.pdf` : "core.pdf");
+  if (!existsSync(path)) await writeAtomically(path, await syntheticCore(join(CORPUS, "core-structure"), { lastPage }));
+  return path;
+}
 
 /** The path of a document of sections drawn at random from the corpus, under a title of its own. */
 export async function syntheticDocument(number: number): Promise<string> {

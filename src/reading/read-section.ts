@@ -20,7 +20,7 @@ export interface Stretch extends Located {
   to: number;
 }
 
-export interface SectionPage {
+interface SectionPage {
   /** Of the section asked for, with the pages of this text. */
   citation: Citation;
   /** Subsections are headed, pages are marked, and a table that goes on has its header again. */

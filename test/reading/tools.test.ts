@@ -4,6 +4,7 @@ import { PNG } from "pngjs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Renderer } from "../../src/reading/pictures/renderer.ts";
 import { sha256 } from "../../src/system/files.ts";
+import { endlessPdf } from "../support/pdfs.ts";
 import { EXAMPLES, runCli, startServer, tempDir } from "../support/specwire.ts";
 
 const flags = ["--specs", EXAMPLES, "--cache-dir", tempDir(), "--no-semantic"];
@@ -121,7 +122,12 @@ describe("pictures", () => {
   test("a page that misses the deadline, or a changed file, fails alone", async () => {
     const path = join(EXAMPLES, "Lantern_Service_v1.0.pdf");
     const [request, { signal }] = [{ path, hash: sha256(readFileSync(path)), page: 1 }, new AbortController()];
-    await expect(new Renderer(1).render(request, signal)).rejects.toThrow("it took more than");
+    const endless = {
+      path: join(tempDir({ "endless.pdf": endlessPdf() }), "endless.pdf"),
+      hash: sha256(endlessPdf()),
+      page: 1,
+    };
+    await expect(new Renderer(100).render(endless, signal)).rejects.toThrow("it took more than");
     const renderer = new Renderer();
     await expect(renderer.render({ ...request, hash: "other" }, signal)).rejects.toThrow("has just changed");
     expect((await renderer.render(request, signal)).width).toBeGreaterThan(900);

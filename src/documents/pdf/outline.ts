@@ -8,7 +8,7 @@ import type { Page } from "./pages.ts";
 import { typesetHeadings } from "./typeset-headings.ts";
 
 /** A heading with the stretch of the flow that is its own text. */
-export interface OutlineEntry {
+interface OutlineEntry {
   heading: Heading;
   from: number;
   to: number;

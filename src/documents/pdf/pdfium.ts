@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import { SpecwireError } from "../../model/errors.ts";
 
-export type Api = WrappedPdfiumModule;
+type Api = WrappedPdfiumModule;
 
 interface Heap {
   HEAPU8: Uint8Array;

@@ -15,7 +15,7 @@ import { printedPageNumbers } from "./printed-pages.ts";
 
 const MAX_PAGES = 50_000;
 
-export interface PdfOptions {
+interface PdfOptions {
   onPage?: (done: number, total: number) => void;
   /** Find the sections by typography alone, to measure how well that works. */
   ignoreBookmarks?: boolean;

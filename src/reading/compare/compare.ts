@@ -9,7 +9,7 @@ import { type SectionText, type Unit, versionText } from "./version-text.ts";
 import { featuresOf } from "./wording.ts";
 
 /** In the order in which they matter. */
-export const CHANGE_KINDS = [
+const CHANGE_KINDS = [
   "level changed",
   "requirement added",
   "requirement removed",

@@ -3,7 +3,7 @@ import type { StoredDocument } from "../../library/store/stored-document.ts";
 import { type Label, labelsIn } from "../../protocols/mqtt/labels.ts";
 import { withContext } from "../../search/excerpt.ts";
 
-export interface LabelPlace extends Label {
+interface LabelPlace extends Label {
   section: number;
   piece: number;
 }

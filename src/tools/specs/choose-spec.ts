@@ -13,7 +13,7 @@ import { emptyLibrary } from "./readiness.ts";
 export const specArgument = z.string().trim().min(1).max(500);
 export const sectionArgument = z.string().trim().min(1).max(500);
 
-export interface ChosenSpec {
+interface ChosenSpec {
   spec: Spec;
   shelf: Shelf;
   /** Why it is this version, where the name left a choice. */

@@ -6,7 +6,7 @@ export const cursorArgument = z.string().max(100).optional();
 /** The size of a page of a list, in characters. */
 export const PAGE_CHARS = 10_000;
 
-export interface Paged<T> {
+interface Paged<T> {
   items: T[];
   /** How many come after these. */
   left: number;
