@@ -23,6 +23,12 @@ beforeAll(async () => {
 const list = async (args) => (await server.call("list_capture_packets", { filepath: LAMP, ...args })).text;
 const framesIn = (text) => [...text.matchAll(/^(\d+) \d+\.\d{3} /gm)].map((match) => Number(match[1]));
 
+/** The lamp's records again and again, for 2 MB. */
+function largeLamp() {
+  const lamp = readFileSync(LAMP);
+  return Buffer.concat([lamp, ...Array(Math.ceil(2e6 / lamp.length)).fill(lamp.subarray(16))]);
+}
+
 /** Each on a port of its own. */
 function oneAfterAnother(logs) {
   return logs.flatMap((log, index) =>
@@ -73,8 +79,15 @@ it("a list says how to go on, and a frame is shown with its keys masked unless a
   expect(await list({ frame: 24 })).toBe("There is no frame 24. The capture has 23 frames.");
 });
 
+it("a file large enough for a thread of its own is analysed, listed and refused like a small one", async () => {
+  const filepath = captureFile(largeLamp());
+  expect((await server.call("analyze_capture", { filepath })).text).toMatch(/ERROR in frames 20, 43.*Confirm Value/);
+  expect(framesIn(await list({ filepath, filter: "findings", limit: 3 }))).toEqual([12, 20, 23]);
+  expect(await list({ filepath: captureFile(Buffer.alloc(2e6)) })).toMatch(/is not a capture\. Give a btsnoop/);
+});
+
 it("a reading ends when it is cancelled, in a server and in a command", async () => {
-  const job = { name: "analyze", path: LAMP, options: {} };
+  const job = { name: "analyze", path: captureFile(largeLamp()), options: {} };
   for (const oneShot of [false, true]) {
     const cancel = new AbortController();
     const reading = readCapture(job, { oneShot, signal: cancel.signal });
