@@ -151,6 +151,16 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     ]);
   });
 
+  test("sees a link that BlueZ does not announce, whoever made it", async () => {
+    const { bt, bluez } = await setUp();
+    const [ours, theirs] = [bluez.addDevice(1), bluez.addDevice(2)];
+    bluez.overrides.Connect = () => bluez.changeSilently(ours, "Device1", { Connected: true });
+    expect((await bt("connect", target)).device.connected).toBe(true);
+    bluez.changeSilently(theirs, "Device1", { Connected: true });
+    bluez.change(theirs, "Device1", { ServicesResolved: true });
+    await until(async () => (await bt("list_devices", { filter: "connected" })).length === 2);
+  });
+
   test("collects what a sensor sent before it disconnected", async () => {
     const { bt, fails, bluez } = await setUp();
     const { device, characteristic } = bluez.addSensor(1);

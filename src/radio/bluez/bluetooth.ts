@@ -1,6 +1,7 @@
 import { Changes } from "../changes.ts";
 import { type Change, type Daemon, DaemonKeeper } from "../dbus/daemon.ts";
 import type { DaemonName } from "../dbus/errors.ts";
+import { confirmLink, deviceAt } from "./devices.ts";
 import { Discovery } from "./discovery.ts";
 import { Pairings } from "./pairing.ts";
 import { PairingWindow } from "./pairing-window.ts";
@@ -59,6 +60,8 @@ export class Bluetooth {
     };
     announce("added");
     bluez.changes.listen((change) => {
+      const resolved = change.values.ServicesResolved === true && deviceAt(bluez, change.path);
+      if (resolved) confirmLink(bluez, resolved);
       if (change.name === "Adapter1" || change.name === "Device1") this.changes.emit({ ...change, bluez });
     });
     bluez.gone.addEventListener("abort", () => announce("removed"));

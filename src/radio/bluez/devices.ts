@@ -87,6 +87,11 @@ export function findDevice(bluez: Daemon, name: DeviceName): Device {
   throw new SpecwireError("not_found", `No device ${address} is known.`, remedy);
 }
 
+/** For a device that has shown signs of a link: BlueZ 5.82 can make an LE link and never announce it. */
+export async function confirmLink(bluez: Daemon, { path, state }: Device): Promise<void> {
+  if (!state.Connected) await bluez.reread("Device1", path, "Connected").catch(() => {});
+}
+
 export async function connect(bluez: Daemon, device: Device, signal: AbortSignal): Promise<void> {
   requirePowered(adapterOf(bluez, device));
   const { path, state } = device;
@@ -103,6 +108,7 @@ export async function connect(bluez: Daemon, device: Device, signal: AbortSignal
     if (gaveUp && !wasConnected) bluez.link.call(path, "Device1.Disconnect").catch(() => {});
     throw error;
   }
+  await confirmLink(bluez, device);
   if (await bluez.until(() => state.Connected, { timeoutMs: SETTLE_MS, signal })) return;
   const remedy = "It may want pairing first. A capture shows the reason.";
   throw new SpecwireError("unavailable", `${state.Address} dropped the link at once.`, remedy);

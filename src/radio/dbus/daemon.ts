@@ -73,6 +73,13 @@ export class Daemon {
     return this.link.call("/", "org.freedesktop.DBus.Peer.Ping", [], { timeoutMs: PING_MS });
   }
 
+  /** Reads a property again, for a change that the daemon does not announce. */
+  async reread(name: string, path: string, property: string): Promise<void> {
+    const full = `${this.identity.name}.${name}`;
+    const value = await this.link.call(path, `${PROPERTIES}.Get`, ["ss", full, property]);
+    this.change(path, full, { [property]: value }, []);
+  }
+
   /** Waits for `check` to give a value, and gives nothing when the time is up. */
   until<T>(check: () => T, limits: Wait): Promise<T | undefined> {
     const unlessGone = (): T => {

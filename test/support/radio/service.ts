@@ -74,8 +74,12 @@ export class Service {
     } as InterfaceDescriptor);
   }
 
-  change(path: string, name: string, values: Record<string, unknown>): void {
+  changeSilently(path: string, name: string, values: Record<string, unknown>): void {
     Object.assign(this.objects.get(`${path} ${name}`)!, values);
+  }
+
+  change(path: string, name: string, values: Record<string, unknown>): void {
+    this.changeSilently(path, name, values);
     this.bus.emitPropertiesChanged(path, `${this.name}.${name}`, values);
   }
 
