@@ -14,9 +14,14 @@ export interface Cited {
 
 /** The results of a search answer that cite a PDF. */
 export function citedResults(answer: string): Cited[] {
+  const links = new Map<string, string>();
   return answer.split(/^## (?=\d+\. |Related: )/m).flatMap((result) => {
-    const [heading = "", , details = "", ...lines] = result.split("\n");
-    const link = /file:\/\/\S+(?=#page=)/.exec(details)?.[0];
+    const [heading = "", , ...rest] = result.split("\n");
+    const document = /^(?:\d+\.|Related:) ([^,]*)/.exec(heading)?.[1] ?? "";
+    // A related result has a link only if it is its document's first.
+    const own = /file:\/\/\S+(?=#page=)/.exec(rest[0] ?? "")?.[0];
+    if (own) links.set(document, own);
+    const [link, lines] = [links.get(document), rest.slice(own ? 1 : 0)];
     if (!link) return [];
     return {
       path: fileURLToPath(link),
