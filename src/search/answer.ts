@@ -22,6 +22,8 @@ export interface Evidence {
 interface Entry {
   evidence: Evidence;
   pieces: Set<number>;
+  /** What can change in its heading as it grows. */
+  headingKey: string;
   size: number;
 }
 
@@ -88,9 +90,20 @@ export class Answer {
 
   private entryFor(hit: Hit, main: boolean, indices: Set<number>, pieces: Piece[]): Entry {
     const { spec, section, score } = hit;
-    const before = this.entries.get(hit)?.evidence;
+    const entry = this.entries.get(hit);
+    const before = entry?.evidence;
     const excerpt = excerptOf(pieces, indices);
     const linkPage = pieces[likeliest(hit, [...indices])]?.page;
+    const whole = indices.size === pieces.length && pieces === piecesOf(hit);
+    const text = excerpt?.text ?? "";
+    const headingKey = `${excerpt?.page} ${excerpt?.lastPage} ${linkPage} ${whole}`;
+    if (before && entry.headingKey === headingKey)
+      return {
+        evidence: { ...before, text },
+        pieces: indices,
+        headingKey,
+        size: entry.size + text.length - before.text.length,
+      };
     const evidence = {
       spec,
       section,
@@ -98,10 +111,10 @@ export class Answer {
       opensDocument: before?.opensDocument ?? !this.opened.has(spec),
       score,
       citation: spec.cite(section, excerpt && { page: excerpt.page, lastPage: excerpt.lastPage, linkPage }),
-      text: excerpt?.text ?? "",
-      whole: indices.size === pieces.length && pieces === piecesOf(hit),
+      text,
+      whole,
     };
-    return { evidence, pieces: indices, size: this.sizeOf(evidence) };
+    return { evidence, pieces: indices, headingKey, size: this.sizeOf(evidence) };
   }
 }
 

@@ -1,10 +1,13 @@
 import type { Spec } from "../library/shelf.ts";
 import type { IndexReader } from "../library/store/index-reader.ts";
 import type { Layout } from "../library/store/layout.ts";
+import { worthAtLength } from "./bm25.ts";
 
 export interface Member {
   spec: Spec;
   layout: Layout;
+  /** What one use of a term counts in each passage. */
+  passageWorth: Float32Array;
   /** Its place among the members. */
   position: number;
   /** Where its passages and sections begin in the corpus's numbering. */
@@ -31,7 +34,6 @@ export class Corpus {
   readonly members: Member[] = [];
   readonly passageCount: number = 0;
   readonly sectionCount: number = 0;
-  readonly meanPassageLength: number;
   private readonly membersByIndex = new Map<IndexReader, Map<number, Member>>();
   private readonly terms = new Map<string, TermUses>();
   private cachedBytes = 0;
@@ -48,17 +50,25 @@ export class Corpus {
   }
 
   private constructor(specs: Spec[]) {
-    let termCount = 0;
+    const total = (count: "termCount" | "passageCount"): number =>
+      specs.reduce((sum, { stored }) => sum + stored.summary[count], 0);
+    const meanLength = total("termCount") / total("passageCount") || 1;
     for (const [position, spec] of specs.entries()) {
       const { summary, index, id, layout } = spec.stored;
-      const member = { spec, layout, position, firstPassage: this.passageCount, firstSection: this.sectionCount };
+      const passageWorth = new Float32Array(layout.passageLength).map((length) => worthAtLength(length / meanLength));
+      const member = {
+        spec,
+        layout,
+        passageWorth,
+        position,
+        firstPassage: this.passageCount,
+        firstSection: this.sectionCount,
+      };
       this.members.push(member);
       this.membersByIndex.set(index, (this.membersByIndex.get(index) ?? new Map()).set(id, member));
       this.passageCount += summary.passageCount;
       this.sectionCount += summary.sectionCount;
-      termCount += summary.termCount;
     }
-    this.meanPassageLength = termCount / this.passageCount || 1;
   }
 
   /** @param terms each as the spellings that count as it */

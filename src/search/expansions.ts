@@ -16,13 +16,16 @@ export interface Expansions {
 }
 
 interface Glossary {
-  acronyms: { short: string; term: string; phrase: string; long: string }[];
+  acronyms: Record<string, string>;
+  /** By the first two stems of what they stand for. */
+  byOpening: Map<string, { term: string; phrase: string }[]>;
   /** "heart rate" for the Heart Rate Service. */
   subject: string;
 }
 
 const synonyms = new Phrasebook(GENERAL_WORDS + BLUETOOTH_WORDS);
 const topics = new Phrasebook(TOPICS);
+const NONE: never[] = [];
 const glossaries = new WeakMap<Spec["stored"], Glossary>();
 
 export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansions {
@@ -40,12 +43,19 @@ export function expand(text: string, specs: Spec[], named: Set<Spec>): Expansion
     for (const term of written) terms.set(term, Math.max(terms.get(term) ?? 0, weight / Math.sqrt(written.length)));
   };
   for (const written of synonyms.writtenFor(said)) add(termsOf(written), WEIGHTS.expansion);
-  const typed = new Set(text.match(/\w+/g));
-  const likely = specs.filter((spec) => (named.size > 0 ? named.has(spec) : topical.size === 0 || topical.has(spec)));
-  for (const { short, term, phrase, long } of likely.flatMap((spec) => glossaryOf(spec).acronyms)) {
-    if (stems.includes(phrase)) add([term], WEIGHTS.acronym);
-    else if (typed.has(short) && !specs.some((spec) => spec.identity.shortName === short))
-      add(termsOf(long), WEIGHTS.acronym / 2);
+  const capitals = text
+    .match(/\b\w*[A-Z]\w*/g)
+    ?.filter((word) => !specs.some(({ identity }) => identity.shortName === word));
+  const openings = said.flatMap((first, index) => [first, `${first} ${said[index + 1]}`]);
+  for (const spec of named.size > 0 ? specs.filter((spec) => named.has(spec)) : topical.size > 0 ? topical : specs) {
+    const { acronyms, byOpening } = glossaryOf(spec);
+    for (const opening of openings)
+      for (const { term, phrase } of byOpening.get(opening) ?? NONE)
+        if (stems.includes(phrase)) add([term], WEIGHTS.acronym);
+    for (const short of capitals ?? NONE) {
+      const long = Object.hasOwn(acronyms, short) && acronyms[short];
+      if (long && !stems.includes(spaced(stemsOf(long)))) add(termsOf(long), WEIGHTS.acronym / 2);
+    }
   }
   return { terms, topical, topicTerms: new Set(titled.flatMap((spec) => glossaryOf(spec).subject.trim().split(" "))) };
 }
@@ -54,11 +64,16 @@ function glossaryOf({ stored, identity }: Spec): Glossary {
   let glossary = glossaries.get(stored);
   if (!glossary) {
     const phraseOf = (text: string): string => spaced(stemsOf(text));
-    const acronyms = Object.entries(stored.summary.acronyms).map(([short, long]) => {
-      return { short, term: stem(short), phrase: phraseOf(long), long };
-    });
+    const { acronyms } = stored.summary;
+    const byOpening: Glossary["byOpening"] = new Map();
+    for (const [short, long] of Object.entries(acronyms)) {
+      const stems = stemsOf(long);
+      const opening = stems.slice(0, 2).join(" ");
+      byOpening.set(opening, [...(byOpening.get(opening) ?? []), { term: stem(short), phrase: spaced(stems) }]);
+    }
     glossary = {
       acronyms,
+      byOpening,
       subject: phraseOf(
         identity.title
           .replace(/^Bluetooth | \(.*|(?: Profile| Service| Specification)+$/g, "")

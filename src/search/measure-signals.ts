@@ -41,7 +41,7 @@ export function measureSignals(
     closest = Math.max(closest, similarity[firstPassage + passage]!);
   }
   const priors = corpus.members.map(({ spec }) => Math.log(documentPrior(spec, part)));
-  const termSignals = keywords && new TermSignals(corpus, part, terms, scale, candidates);
+  const termSignals = keywords && new TermSignals(part, terms, scale, candidates);
   const numberBit = ASKS_FOR_NUMBER.test(part.text) ? TRAIT.number : 0;
   const matrix = new Float32Array(rows * WIDTH);
 

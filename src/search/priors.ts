@@ -46,11 +46,20 @@ export function applyPriors(
   );
   for (const { spec, layout, firstPassage } of corpus.members) {
     const prior = documentPrior(spec, part);
-    const { passageTraits } = layout;
-    for (let passage = 0; passage < passageTraits.length; passage++) {
-      const at = firstPassage + passage;
-      if (scores[at] !== 0)
-        scores[at]! *= prior * byTraits[passageTraits[passage]!]! * (holdsExact[at] ? 1 : withoutExact);
-    }
+    scale(scores, firstPassage, layout.passageTraits, byTraits, holdsExact, prior, prior * withoutExact);
   }
+}
+
+/** Apart, and on numbers alone, so that it is compiled early and once. */
+function scale(
+  scores: Float32Array,
+  first: number,
+  traits: Int32Array,
+  byTraits: Float32Array,
+  holdsExact: Uint8Array,
+  withExact: number,
+  withoutExact: number,
+): void {
+  for (let passage = 0; passage < traits.length; passage++)
+    scores[first + passage]! *= byTraits[traits[passage]!]! * (holdsExact[first + passage] ? withExact : withoutExact);
 }

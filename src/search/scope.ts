@@ -15,6 +15,15 @@ export interface Scope {
   absent: Map<string, string>;
 }
 
+interface Family {
+  members: Spec[];
+  /** Those that answer when no version is named. */
+  usual: () => Spec[];
+}
+
+const SOME_VERSION = /(?:v|version\s*)\d/i;
+const knownFamilies = new WeakMap<Spec[], Family[]>();
+
 /** Which version of each specification answers: the query's, else the filter's, else the pinned, else the newest. */
 export function chooseScope(shelf: Shelf, query: string, filter: string | undefined, pins: string[]): Scope {
   const filtered = filter ? specsMatching(shelf, filter) : [];
@@ -23,7 +32,12 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
   const absent = new Map<string, string>();
   const pinned = pinnedVersions(shelf.specs, pins);
 
-  const specs = families(available).flatMap((members) => {
+  const namesVersions =
+    filtered.length > 0 ||
+    pins.length > 0 ||
+    SOME_VERSION.test(query) ||
+    mentions.some(({ versions }) => versions.length > 0);
+  const specs = familiesOf(available).flatMap(({ members, usual }) => {
     const { family, identity } = members[0]!;
     if (isMqtt(identity)) {
       const chosen = mqttScope(members, query, filtered.length > 0, pins);
@@ -33,6 +47,7 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
       if (missing) absent.set(family, `MQTT ${missing}`);
       return chosen;
     }
+    if (!namesVersions) return usual();
     const own = mentions.filter((mention) => mention.specs.includes(members[0]!));
     const asked = own.flatMap((mention) => mention.versions);
     const inVersions = (versions: string[]): Spec[] =>
@@ -54,14 +69,24 @@ export function chooseScope(shelf: Shelf, query: string, filter: string | undefi
 
     const wanted = pinned.get(family) ?? [];
     noteAbsent(wanted, ", which --pin names,");
-    return inVersions(wanted).length > 0 ? [...new Set(inVersions(wanted))] : current(members);
+    return inVersions(wanted).length > 0 ? [...new Set(inVersions(wanted))] : usual();
   });
   return { specs, mentions, absent };
 }
 
+/** A shelf keeps its list from search to search, and comparing versions would take a tenth of each. */
+function familiesOf(specs: Spec[]): Family[] {
+  const toFamily = (members: Spec[]): Family => {
+    let usual: Spec[] | undefined;
+    return { members, usual: () => (usual ??= current(members)) };
+  };
+  if (!knownFamilies.has(specs)) knownFamilies.set(specs, families(specs).map(toFamily));
+  return knownFamilies.get(specs)!;
+}
+
 /** "v1.8" by itself, but not that of something else, as in "BlueZ v5.4". */
 function looseVersions(query: string, { title, shortName }: Identity): string[] {
-  if (!/(?:v|version\s*)\d/i.test(query)) return [];
+  if (!SOME_VERSION.test(query)) return [];
   const ownWords = `${title} ${shortName} spec specification`.toLowerCase().split(/\W+/);
   return [...query.matchAll(/(?:(\w+)\s+)?(?<![\w.])(?:v|version\s*)(\d+(?:\.\d+)+)/gi)].flatMap(
     ([, before = "", version]) =>

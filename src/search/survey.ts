@@ -34,7 +34,7 @@ export interface Survey {
 export function survey(corpus: Corpus, part: QueryPart, options: SurveyOptions): Survey {
   const { similarity, depth, isSearched } = options;
   const { scores, holdsExact, terms } = keywordScores(corpus, part);
-  const anyExact = holdsExact.includes(1);
+  const anyExact = terms.some(({ exact, allHolders }) => exact && allHolders > 0) && holdsExact.includes(1);
   // An identifier that is not there may be spelt in words. A value that is not there has no likeness.
   const hopeless = part.onlyExact && !anyExact && !scores.some((score) => score > 0);
   const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;

@@ -1,8 +1,9 @@
 import { firstPieceOf } from "../library/store/layout.ts";
 import { FIELD, FIELD_MASK, FIELD_SHIFT, firstUseFrom, PIECE_SHIFT } from "../library/store/postings.ts";
+import { rarity, saturated, worthAtLength } from "./bm25.ts";
 import type { Candidate } from "./candidates.ts";
-import type { Corpus, Member } from "./corpus.ts";
-import { rarity, saturated, type ValuedTerm, worthAtLength } from "./keyword-scores.ts";
+import type { Member } from "./corpus.ts";
+import type { ValuedTerm } from "./keyword-scores.ts";
 import type { QueryPart } from "./query.ts";
 import { COLUMN, SIGNALS } from "./signals.ts";
 import { WEIGHTS } from "./weights.ts";
@@ -27,7 +28,6 @@ export class TermSignals {
 
   /** @param scale the best passage's score */
   constructor(
-    private readonly corpus: Corpus,
     private readonly part: QueryPart,
     private readonly terms: ValuedTerm[],
     private readonly scale: number,
@@ -87,9 +87,7 @@ export class TermSignals {
     }
     const outer = (place & IN.outerHeading ? WEIGHTS.outerHeading : 0) + (place & IN.hint ? WEIGHTS.hint : 0);
     const around =
-      NEARBY * inPassage * worthAtLength(passageLength[passage]! / this.corpus.meanPassageLength) +
-      (place & IN.heading ? WEIGHTS.ownHeading : 0) +
-      outer;
+      NEARBY * inPassage * member.passageWorth[passage]! + (place & IN.heading ? WEIGHTS.ownHeading : 0) + outer;
     const share = value / this.scale;
     const localShare = (weight * rarity(holders[member.position]!, passageLength.length)) / this.scale;
     let at = start;

@@ -5,7 +5,10 @@ interface Entry {
   written: string;
   /** The words said, stemmed, function words included, with a space on both sides of each. */
   stems?: string;
+  firstStem?: string;
 }
+
+const WORD = /[\p{L}\p{N}]+/gu;
 
 /** A table whose lines are "said, said: written, written". It is stemmed only as far as queries need. */
 export class Phrasebook {
@@ -18,8 +21,10 @@ export class Phrasebook {
     this.byInitials ??= entriesOf(this.table);
     const text = spaced(stems);
     const found = new Set<string>();
-    for (const initials of new Set(stems.map(initialsOf))) {
-      for (const entry of this.byInitials.get(initials) ?? []) {
+    for (const first of new Set(stems)) {
+      for (const entry of this.byInitials.get(initialsOf(first)) ?? []) {
+        entry.firstStem ??= stem(entry.said.match(WORD)![0]);
+        if (entry.firstStem !== first) continue;
         entry.stems ??= spaced(stemsOf(entry.said));
         if (text.includes(entry.stems)) found.add(entry.written);
       }
@@ -29,7 +34,7 @@ export class Phrasebook {
 }
 
 export function stemsOf(text: string): string[] {
-  return (text.match(/[\p{L}\p{N}]+/gu) ?? []).map(stem);
+  return (text.match(WORD) ?? []).map(stem);
 }
 
 export function spaced(stems: string[]): string {
@@ -38,7 +43,7 @@ export function spaced(stems: string[]): string {
 
 /** Stemming leaves a word's first two letters as they are. */
 function initialsOf(text: string): string {
-  return text.slice(0, text[1] === " " || text[1] === "-" ? 1 : 2).toLowerCase();
+  return text.slice(0, 2).replace(/\W$/, "").toLowerCase();
 }
 
 function entriesOf(table: string): Map<string, Entry[]> {
