@@ -34,11 +34,14 @@ export function keywordScores(corpus: Corpus, part: QueryPart): KeywordScores {
     following: terms[second]!.uses,
     bonus: WEIGHTS.pairBonus * Math.min(terms[first]!.value, terms[second]!.value),
   }));
+  // Common words cost the most time and move the ranking least. They still count among the candidates.
+  const least = WEIGHTS.negligible * terms.reduce((sum, { value }) => sum + value, 0);
+  const telling = terms.filter(({ value, exact }) => value > least || exact);
   const scores = new Float32Array(corpus.passageCount);
   const holdsExact = new Uint8Array(corpus.passageCount);
   for (const { layout, passageWorth, position, firstPassage } of corpus.members) {
     scorer.begin(layout, passageWorth, scores.subarray(firstPassage));
-    for (const { uses, value, exact } of terms) {
+    for (const { uses, value, exact } of telling) {
       if (!uses[position]) continue;
       scorer.addTerm(uses[position], value);
       if (exact) markHolders(layout, uses[position], holdsExact.subarray(firstPassage));

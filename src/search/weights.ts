@@ -24,6 +24,8 @@ export const WEIGHTS = {
   pairDistance: 2,
   /** For a heading that says nothing but what the query says. */
   titleBonus: 0.3,
+  /** A term worth less than this share of all does not help to pick the candidates. */
+  negligible: 0.01,
 
   // Factors on a passage's score, for what makes it more or less likely to be the answer.
   otherDocument: 0.65,
