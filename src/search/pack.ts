@@ -11,7 +11,7 @@ export interface PackOptions {
 }
 
 /** The main results, the best section whole if it decides, and then whatever is worth its room. */
-export function pack({ hits, termValues }: Pick<Ranking, "hits" | "termValues">, options: PackOptions): Evidence[] {
+export function pack({ hits, termValues, doubtful }: Ranking, options: PackOptions): Evidence[] {
   const answer = new Answer(options.budget, options.sizeOf);
   const mains = hits.slice(0, options.topK);
   const reserved = [...mains, ...otherVersions(hits, mains)];
@@ -20,6 +20,8 @@ export function pack({ hits, termValues }: Pick<Ranking, "hits" | "termValues">,
     const share = Math.min(answer.room, Math.max(700, (1.5 * answer.room) / (reserved.length - rank)));
     answer.addLikeliest(hit, rank < mains.length, share, termValues);
   });
+
+  if (doubtful) return answer.evidence;
 
   const [best, second] = hits;
   const decides = best && (second?.score ?? 0) < WEIGHTS.decides * best.score;

@@ -18,9 +18,13 @@ export const SIGNALS = [
   "ownTerms",
   /** By their rarity within the document. */
   "ownTermsLocally",
+  /** Among its first few, as in a definition or a row. */
+  "openingTerms",
   "ownPairs",
   "termsWithHeadings",
   "headingTerms",
+  /** How nearly the heading says nothing but what the query says. */
+  "headingShare",
   "outerHeadingTerms",
   // Of its passage, section and document.
   "keywordRank",

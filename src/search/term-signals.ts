@@ -12,6 +12,7 @@ const IN = { heading: 1, outerHeading: 2, hint: 4 } as const;
 const USUAL_PIECE_LENGTH = 20;
 /** A use elsewhere in the passage, against one in the piece. */
 const NEARBY = 0.5;
+const OPENING = 2;
 const CROWD_SIZE = 20;
 /** A usual score of the best passage. */
 const USUAL_SCORE = 30;
@@ -57,8 +58,11 @@ export class TermSignals {
       if (this.starts[pair[0]]! >= 0 && this.starts[pair[1]]! >= 0)
         this.addPair(member, passage, pair, matrix, firstCell);
     const endCell = firstCell + WIDTH * (passageStart[passage + 1]! - passageStart[passage]!);
+    const titled = places.reduce((count, place) => count + (place & IN.heading), 0);
+    const titleShare = Math.min(1, titled / (member.layout.headingLength[passageSection[passage]!] || 1));
     for (let cell = firstCell; cell < endCell; cell += WIDTH) {
       const amount = matrix[cell + match]!;
+      matrix[cell + COLUMN.headingShare] = titleShare * titleShare * matrix[cell + headingTerms]!;
       matrix[cell + matchRoot] = Math.sqrt(amount);
       matrix[cell + matchOfSentence] = this.part.isSentence ? amount : 0;
       matrix[cell + rawMatch] = (amount * this.scale) / USUAL_SCORE;
@@ -93,6 +97,8 @@ export class TermSignals {
     let at = start;
     for (let piece = passageStart[passage]!, cell = firstCell; piece < end; piece++, cell += WIDTH) {
       let own = 0;
+      if (at < uses.length && uses[at]! - piece * 2 ** PIECE_SHIFT < OPENING)
+        matrix[cell + COLUMN.openingTerms]! += share;
       for (; at < uses.length && uses[at]! >>> PIECE_SHIFT === piece; at++)
         if (((uses[at]! >>> FIELD_SHIFT) & FIELD_MASK) === FIELD.text) own++;
       own *= worthAtLength(pieceLength[piece]! / USUAL_PIECE_LENGTH);

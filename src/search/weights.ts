@@ -5,7 +5,7 @@ export const WEIGHTS = {
   topicName: 0.6,
   identifierWord: 0.6,
   joinedWords: 0.5,
-  expansion: 0.75,
+  expansion: 0.85,
   acronym: 0.8,
   earlierPart: 0.2,
   filler: 0.4,
@@ -55,9 +55,9 @@ export const WEIGHTS = {
 
   // Packing.
   /** Text is not worth the reader's time if a whole answer of its like would decide less often than this. */
-  leastChance: 0.02,
+  leastChance: 0.08,
   /** The best section decides, and comes whole if it fits at all, when the next scores below this share of it. */
   decides: 0.5,
   /** Otherwise it comes whole, before anything related, only if it takes no more of the budget than this. */
-  wholeShare: 0.4,
+  wholeShare: 0.25,
 };

@@ -43,6 +43,7 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   const ranking = await search([spec], parts, context.library.semantic, { mode, depth, isSearched });
   const labelled = within === undefined ? ids.flatMap((id) => labelHits(spec, id)) : [];
   const hits = mergeHits([labelled, ranking.hits]).slice(0, limit);
+  const doubtful = ranking.doubtful && labelled.length === 0;
   const absent = ids.filter((id) => !labelPlaces(spec.stored).has(id));
   const unknown = [...absent, ...ranking.unknown.filter((text) => !ids.includes(text))].map((text) =>
     text.slice(0, 60),
@@ -51,12 +52,13 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   const head = [
     scopeOf(version),
     unknown.length > 0 && `Not in MQTT ${version}: ${someOf([...new Set(unknown)], 3)}.`,
+    doubtful && hits.length > 0 && "Nothing matches well. These are the nearest passages.",
     hits.length === 0 && "Nothing matches, which does not prove it silent. Try other words, or mqtt_spec_outline.",
   ]
     .filter(Boolean)
     .join("\n");
   const evidence = pack(
-    { ...ranking, hits },
+    { ...ranking, hits, doubtful },
     {
       topK: limit ?? MAIN_RESULTS + parts.length - 1,
       budget: Math.min(MAX_CHARS, ONE_PART_CHARS + FURTHER_PART_CHARS * (parts.length - 1)) - head.length,
