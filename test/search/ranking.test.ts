@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fitWeights } from "../../scripts/softmax-fit.ts";
+import { readDocument } from "../../src/documents/read-document.ts";
 import { HINT_TABLES } from "../../src/library/mqtt/hints.ts";
-import { openStandard } from "../../src/library/mqtt/standard-index.ts";
 import { decodePostings, firstUseFrom, PIECE_SHIFT, PostingsBuilder } from "../../src/library/store/postings.ts";
 import { labelPlaces } from "../../src/reading/mqtt/requirements.ts";
 import { pack } from "../../src/search/pack.ts";
@@ -14,7 +16,7 @@ import { GENERAL_WORDS } from "../../src/search/vocabulary/general.ts";
 import { Phrasebook, stemsOf } from "../../src/search/vocabulary/phrasebook.ts";
 import { TOPICS } from "../../src/search/vocabulary/topics.ts";
 import { documentOf, specOf } from "../support/documents.ts";
-import { describeWith, needs } from "../support/requirements.ts";
+import { describeWith, needs, SHARED } from "../support/requirements.ts";
 
 async function answer(outline, query, topK = 1) {
   const specs = [specOf(documentOf(outline))];
@@ -96,8 +98,10 @@ test("the fit gives weight to the signal that marks the facts, and none to noise
 });
 
 describeWith([needs.shared], "the index to MQTT", () => {
-  test.each(Object.entries(HINT_TABLES))("names only sections and labels of %s", (version, table) => {
-    const { stored } = openStandard("dist/mqtt", version);
+  test.each(Object.entries(HINT_TABLES))("names only sections and labels of %s", async (version, table) => {
+    const { stored } = specOf(
+      await readDocument(readFileSync(join(SHARED, `corpus/mqtt/mqtt-v${version}-os.html`)), "html"),
+    );
     const keys = new Set([...stored.outline.headings.map(({ number }) => number), ...labelPlaces(stored).keys()]);
     expect(table.match(/^ +\S+(?=: )/gm).filter((key) => !keys.has(key.trim()))).toEqual([]);
   });
