@@ -38,6 +38,8 @@ export function openShared(path: string, schema: string): Database {
   if (existsSync(path) && isReadOnly(dirname(path))) return openReadOnly(path);
   const database = openWritable(path, BUSY_TIMEOUT_MS);
   try {
+    // A power cut can then lose the last commits, which are made again, but cannot damage the file.
+    database.exec("PRAGMA synchronous = NORMAL");
     if (database.prepare("PRAGMA user_version").get().user_version === 0) {
       // Two processes that switch a new file to WAL at once get SQLITE_BUSY, whatever their timeout.
       const release = takeLock(dirname(path), basename(path), BUSY_TIMEOUT_MS);
