@@ -12,15 +12,19 @@ export interface SectionName {
 }
 
 const PART = String.raw`(?:\[?Vol(?:ume|\.)?\s*(?<volume>\d+)\]?[,\s]*)?(?:Part\s+(?<part>[A-Z])\b\]?[,:\s]*)?`;
-const MARKER = String.raw`(?<marker>§+\s*|(?:section|sect?\.?|clause|chapter)\s*)?`;
+const MARKER = String.raw`(?<marker>§+\s*|(?:sections?|sect?\.?|clauses?|chapters?)\s*)?`;
 const NUMBER = String.raw`(?<number>\d{1,3}(?:\.\d{1,3})*|[A-Z](?:\.\d{1,3})+)`;
 const SECTION_NAME = new RegExp(String.raw`(?<![\w.-])${PART}${MARKER}${NUMBER}(?![\w-]|\.\d)`, "gi");
 
 /** Each thing in the text that could be a section's number. A bare integer is not one. */
 export function sectionNamesIn(text: string): SectionName[] {
+  // Where a list that began with a plural goes on.
+  let listEnd = -1;
   return [...text.matchAll(SECTION_NAME)].flatMap((match) => {
     const { volume, part, marker, number = "" } = match.groups!;
-    const explicit = Boolean(marker || part);
+    const isListed = listEnd >= 0 && /^(?:,|,? (?:and|or)) $/.test(text.slice(listEnd, match.index));
+    listEnd = isListed || /^§§|s\s*$/i.test(marker ?? "") ? match.index + match[0].length : -1;
+    const explicit = Boolean(marker || part || isListed);
     if (!explicit && !number.includes(".")) return [];
     return { number: number.toUpperCase(), volume, part: part?.toUpperCase(), explicit, text: match[0] };
   });

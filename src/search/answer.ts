@@ -19,6 +19,8 @@ export interface Evidence {
   whole: boolean;
 }
 
+const SENTENCE = /\S.{0,300}?[.;:](?=\s)|\S.{0,300}(?=\s|$)|\S.{0,300}/gsu;
+
 interface Entry {
   evidence: Evidence;
   pieces: Set<number>;
@@ -54,17 +56,14 @@ export class Answer {
     if (this.add(hit, main, withContext(pieces, [best]), room) || this.add(hit, main, [best], this.room)) return;
 
     const piece = pieces[best]!;
-    const sentences = piece.text.split(/(?<=[.;:])\s+/);
-    const bearings = sentences.map((sentence) =>
-      [...new Set(termsOf(sentence))].reduce((sum, term) => sum + (termValues.get(term) ?? 0), 0),
-    );
-    const first = bearings.indexOf(bearings.reduce((most, bearing) => Math.max(most, bearing)));
-    const rest = sentences.slice(first).join(" ");
+    const first = tellingStart(piece.text, termValues);
+    const rest = piece.text.slice(first);
     const cutTo = (text: string): Piece[] =>
       pieces.with(best, { ...piece, text: [first > 0 && CUT, text, text !== rest && CUT].filter(Boolean).join(" ") });
     const spare = room - this.entryFor(hit, main, new Set([best]), cutTo("")).size - 1;
-    const kept = rest.length <= spare ? rest : rest.slice(0, Math.max(0, rest.lastIndexOf(" ", spare)));
-    if (kept) this.add(hit, main, [best], room, cutTo(kept));
+    const kept = rest.length <= spare ? rest : rest.slice(0, Math.max(0, spare)).replace(/\s+\S{0,40}$|\p{Cs}$/u, "");
+    // With no room for any of its text, its heading still says where to read.
+    if (!kept || !this.add(hit, main, [best], room, cutTo(kept))) this.add(hit, main, []);
   }
 
   /** Shows the rest of a section that is shown in part, if the whole takes at most `maxSize`. */
@@ -116,6 +115,16 @@ export class Answer {
     };
     return { evidence, pieces: indices, headingKey, size: this.sizeOf(evidence) };
   }
+}
+
+/** Where the sentence with most of the query begins. A longer stretch than a sentence should be counts as several. */
+function tellingStart(text: string, termValues: Map<string, number>): number {
+  let best = { start: 0, bearing: 0 };
+  for (const { 0: sentence, index } of text.matchAll(SENTENCE)) {
+    const bearing = [...new Set(termsOf(sentence))].reduce((sum, term) => sum + (termValues.get(term) ?? 0), 0);
+    if (bearing > best.bearing) best = { start: index, bearing };
+  }
+  return best.start;
 }
 
 function likeliest({ chances }: Hit, pieces: number[]): number {

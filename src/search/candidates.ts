@@ -17,6 +17,8 @@ export interface PassageScores {
   semanticWeight: number;
 }
 
+const MAX_CROWDED_SECTIONS = 10;
+
 /**
  * The best passages of each ranking, and the rest of the sections that lead their reciprocal rank fusion: a rule's
  * exception or default seldom has the words that found the rule.
@@ -37,14 +39,14 @@ export function chooseCandidates(
     return candidate;
   };
   if (keywords) {
-    topPositions(keywords, depth).forEach((position, rank) => {
+    leadingPassages(corpus, keywords, depth).forEach((position, rank) => {
       candidateAt(position).keywordRank = rank;
       // A passage that is not embedded yet is taken to rank alike in both.
       if (similarity?.[position] === 0) candidateAt(position).semanticRank = rank;
     });
   }
   if (similarity) {
-    topPositions(similarity, depth).forEach((position, rank) => {
+    leadingPassages(corpus, similarity, depth).forEach((position, rank) => {
       if (!keywords || rank < depth / 2 || candidates.has(position)) candidateAt(position).semanticRank = rank;
     });
   }
@@ -52,12 +54,35 @@ export function chooseCandidates(
     1 / (WEIGHTS.fusionK + keywordRank) + semanticWeight / (WEIGHTS.fusionK + semanticRank);
   const leaders = [...candidates.values()].sort((a, b) => fused(b) - fused(a)).slice(0, WEIGHTS.widenedLeaders);
   for (const { member, passage } of leaders) {
-    const { sectionStart, passageSection } = member.layout;
-    const section = passageSection[passage]!;
-    const from = Math.max(sectionStart[section]!, passage - WEIGHTS.widening);
-    const to = Math.min(sectionStart[section + 1]!, passage + WEIGHTS.widening + 1);
-    for (let position = member.firstPassage + from; position < member.firstPassage + to; position++)
+    const leader = member.firstPassage + passage;
+    const { from, to } = sectionAround(corpus, leader);
+    const end = Math.min(to, leader + WEIGHTS.widening + 1);
+    for (let position = Math.max(from, leader - WEIGHTS.widening); position < end; position++)
       if (keywords?.[position] || similarity?.[position]) candidateAt(position);
   }
   return [...candidates.values()];
+}
+
+/** The best passages, of which no section has more than half, so that a very long one leaves room for others. */
+function leadingPassages(corpus: Corpus, allScores: Float32Array, depth: number): number[] {
+  let scores = allScores;
+  for (let round = 0; ; round++) {
+    const top = topPositions(scores, depth);
+    const counts = new Map<number, number>();
+    const excess = top.findIndex((position) => {
+      const { from } = sectionAround(corpus, position);
+      return counts.set(from, (counts.get(from) ?? 0) + 1).get(from)! > depth / 2;
+    });
+    if (excess < 0 || round === MAX_CROWDED_SECTIONS) return top;
+    const { from, to } = sectionAround(corpus, top[excess]!);
+    scores = scores.slice().fill(0, from, to);
+    for (const position of top.slice(0, excess)) scores[position] = allScores[position]!;
+  }
+}
+
+/** The positions of the passages of the section that holds one. */
+function sectionAround(corpus: Corpus, position: number): { from: number; to: number } {
+  const { layout, firstPassage } = corpus.memberOf(position);
+  const section = layout.passageSection[position - firstPassage]!;
+  return { from: firstPassage + layout.sectionStart[section]!, to: firstPassage + layout.sectionStart[section + 1]! };
 }

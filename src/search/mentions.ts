@@ -56,6 +56,14 @@ export function findMentions(query: string, specs: Spec[]): Mention[] {
   return [...mentions.values()].map(withoutOtherNumbers);
 }
 
+/** Without the versions that it does not name, if it names one that is there. A test suite has its own numbers. */
+export function specsMeant({ specs, versions }: Mention): Spec[] {
+  const meant = specs.filter(({ identity }) =>
+    versions.some((version) => isVersion(identity, version.split(".", 2).join("."))),
+  );
+  return specs.filter((spec) => meant.includes(spec) || !meant.some(({ family }) => family === spec.family));
+}
+
 /** In "HFP 4.2.1" and "HFP 16 kHz" the number is no version. */
 function withoutOtherNumbers(mention: Mention): Mention {
   const declared = /(?:@|v|version|rev\S*)\s*[\dp]/i.test(mention.text.replace(mention.name, ""));

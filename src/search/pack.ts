@@ -1,4 +1,5 @@
 import { Answer, type Evidence } from "./answer.ts";
+import { MAX_PARTS } from "./query.ts";
 import type { Hit, Ranking } from "./rank.ts";
 import { spend } from "./spend.ts";
 import { WEIGHTS } from "./weights.ts";
@@ -14,7 +15,14 @@ export interface PackOptions {
 export function pack({ hits, termValues, doubtful }: Ranking, options: PackOptions): Evidence[] {
   const answer = new Answer(options.budget, options.sizeOf);
   const mains = hits.slice(0, options.topK);
-  const reserved = [...mains, ...otherVersions(hits, mains)];
+  // The best for each part of the query scores 1.
+  const reserved = [
+    ...new Set([
+      ...mains,
+      ...hits.filter(({ score }) => score === 1).slice(0, MAX_PARTS),
+      ...otherVersions(hits, mains),
+    ]),
+  ];
   reserved.forEach((hit, rank) => {
     // Room is kept for those still to come, unless that would leave each with next to nothing.
     const share = Math.min(answer.room, Math.max(700, (1.5 * answer.room) / (reserved.length - rank)));

@@ -3,7 +3,7 @@ import { type SectionName, sectionNamesIn } from "../documents/section-names.ts"
 import type { Spec } from "../library/shelf.ts";
 import { hexTerm, stem, type Token, termsOf, tokensOf } from "../library/terms.ts";
 import { expand } from "./expansions.ts";
-import type { Mention } from "./mentions.ts";
+import { type Mention, specsMeant } from "./mentions.ts";
 import { WEIGHTS } from "./weights.ts";
 
 export interface QueryTerm {
@@ -35,7 +35,7 @@ export interface QueryPart {
 }
 
 export const MAX_QUERY_LENGTH = 4000;
-const MAX_PARTS = 8;
+export const MAX_PARTS = 8;
 const MAX_TERMS = 64;
 /** Words that ask and do not describe. */
 const FILLERS = new Set(
@@ -74,7 +74,7 @@ function parsePart(source: string, allMentions: Mention[], specs: Spec[]): Query
   for (const { text, number } of sections) rest = rest.replace(text, ` ${number} `);
 
   const tokens = tokensOf(rest).slice(0, MAX_TERMS);
-  const named = new Set((mentions.length > 0 ? mentions : allMentions).flatMap((mention) => mention.specs));
+  const named = new Set((mentions.length > 0 ? mentions : allMentions).flatMap(specsMeant));
   const expansions = expand(rest, specs, named);
   const wordWeight = (word: string): number =>
     FILLERS.has(word) ? WEIGHTS.filler : named.size === 0 && expansions.topicTerms.has(word) ? WEIGHTS.topicName : 1;

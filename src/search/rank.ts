@@ -3,7 +3,7 @@ import type { Spec } from "../library/shelf.ts";
 import { firstPieceOf } from "../library/store/layout.ts";
 import { ROWS_PER_DOCUMENT } from "../library/store/schema.ts";
 import { chancesOf } from "./chances.ts";
-import type { Corpus } from "./corpus.ts";
+import type { Corpus, Member } from "./corpus.ts";
 import { documentPrior } from "./priors.ts";
 import type { QueryPart } from "./query.ts";
 import { SIGNAL_WEIGHTS } from "./signal-weights.ts";
@@ -43,7 +43,13 @@ export function rankPart(
 ): Ranking {
   const { terms, doubtful } = found;
   const named = namedSections(corpus, part, found.keywords).filter(({ section }) => isSearched?.(section) ?? true);
-  const absentSections = part.sections.filter((name) => named.length === 0 && (name.explicit || part.named.size > 0));
+  const absentSections = part.sections.filter(
+    (name) =>
+      (name.explicit || part.named.size > 0) &&
+      !membersMeant(corpus, part).some(({ spec }) =>
+        spec.stored.outline.headings.some((heading) => isNamed(heading, name)),
+      ),
+  );
   return {
     hits: named.length > 0 ? mergeHits([named, weighedHits(found, 0.5)]) : weighedHits(found, 1),
     termValues: new Map(terms.map(({ spellings, value }) => [spellings[0]!, value])),
@@ -102,11 +108,14 @@ function weighedHits({ mode, candidates, signals }: Survey, top: number): Hit[] 
   return ranked;
 }
 
+function membersMeant({ members }: Corpus, { named }: QueryPart): Member[] {
+  return members.filter(({ spec }) => named.size === 0 || named.has(spec));
+}
+
 /** The sections that the query names by number, then their subsections. */
 function namedSections(corpus: Corpus, part: QueryPart, keywords: Float32Array): Hit[] {
   if (part.sections.length === 0) return [];
-  const found = corpus.members.flatMap(({ spec, layout, firstPassage }) => {
-    if (part.named.size > 0 && !part.named.has(spec)) return [];
+  const found = membersMeant(corpus, part).flatMap(({ spec, layout, firstPassage }) => {
     return spec.stored.outline.headings.flatMap((heading, section) => {
       if (!part.sections.some((name) => isNamed(heading, name))) return [];
       const own = keywords

@@ -11,7 +11,7 @@ const MARKS_SIZE = 8;
 const SMALLEST_USEFUL = 60;
 /** This much of the room goes to whole batches of pieces, since each addition lays its section out again. */
 const SURE_SHARE = 0.75;
-const NOT_WORDING = /(?:Section|Table|Figure) [\dA-Z][\d.-]*|\[[^\]]*\]|[\s.,;:]+/g;
+const NOT_WORDING = /(?:Section|Table|Figure) [\dA-Z][\d.-]*|\[(?:\d+|MQTT-[\d.-]+)\]/g;
 
 /** Spends what is left of an answer's room where a character is likeliest to hold what decides. */
 export function spend(answer: Answer, hits: Hit[], leastWorth: number): void {

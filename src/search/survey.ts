@@ -40,10 +40,12 @@ export function survey(corpus: Corpus, part: QueryPart, options: SurveyOptions):
   const withoutExact = hopeless || (part.onlyExact && anyExact) ? 0 : anyExact ? WEIGHTS.withoutExact : 1;
 
   const typed = terms.filter(({ weight }) => weight === 1);
-  const knownShare = typed.length > 0 ? typed.filter(({ allHolders }) => allHolders > 0).length / typed.length : 1;
+  const unknown = typed.filter(({ allHolders }) => allHolders === 0).length;
+  // One word alone may be misspelt.
+  const mostlyUnknown = unknown >= Math.min(2, typed.length || 1) && unknown >= WEIGHTS.unknownShare * typed.length;
   const closest = similarity ? largest(similarity) : 0;
   const isRemote = closest > 0 && closest < WEIGHTS.remoteSimilarity;
-  const isStrange = isRemote || (knownShare <= WEIGHTS.strangeKnownShare && closest < WEIGHTS.closeSimilarity);
+  const isStrange = isRemote || (mostlyUnknown && closest < WEIGHTS.closeSimilarity);
 
   for (const list of similarity ? [scores, similarity] : [scores]) {
     applyPriors(list, corpus, part, holdsExact, withoutExact);
@@ -53,7 +55,7 @@ export function survey(corpus: Corpus, part: QueryPart, options: SurveyOptions):
   // The model cannot tell one identifier from its neighbour.
   if (mode === "hybrid" && part.onlyExact && anyExact) mode = "bm25";
   // Where few of the words occur at all, a keyword ranking rests on the least telling ones.
-  if (mode === "hybrid" && knownShare < WEIGHTS.strangeKnownShare && !anyExact && closest > 0) mode = "semantic";
+  if (mode === "hybrid" && mostlyUnknown && !anyExact && closest > 0) mode = "semantic";
   const passageScores = {
     keywords: mode === "semantic" ? undefined : scores,
     similarity: mode === "bm25" ? undefined : similarity,

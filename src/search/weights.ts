@@ -51,11 +51,11 @@ export const WEIGHTS = {
   // An answer is doubtful if no passage is even remotely similar, or if few of the words occur and none is close.
   remoteSimilarity: 0.29,
   closeSimilarity: 0.45,
-  strangeKnownShare: 0.5,
+  unknownShare: 0.5,
 
   // Packing.
   /** Text is not worth the reader's time if a whole answer of its like would decide less often than this. */
-  leastChance: 0.08,
+  leastChance: 0.04,
   /** The best section decides, and comes whole if it fits at all, when the next scores below this share of it. */
   decides: 0.5,
   /** Otherwise it comes whole, before anything related, only if it takes no more of the budget than this. */

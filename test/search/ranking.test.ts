@@ -106,3 +106,37 @@ describeWith([needs.shared], "the index to MQTT", () => {
     expect(table.match(/^ +\S+(?=: )/gm).filter((key) => !keys.has(key.trim()))).toEqual([]);
   });
 });
+
+describe("a long paragraph is cut around its match", () => {
+  test.each([
+    ["in one endless sentence", `${"water and ".repeat(2000)}the zebra limit is 4 ${"water and ".repeat(2000)}`],
+    ["in text without spaces", `${"水".repeat(9000)}，zebra，${"水".repeat(9000)}`],
+  ])("%s", async (_, paragraph) => {
+    const [{ text }] = await answer([["# 1 Limits", paragraph], ...others], "zebra");
+    expect(text).toMatch(/^\[…\] .*zebra.* \[…\]$/);
+  });
+});
+
+test("paragraphs that differ in a value are both shown", async () => {
+  const rule = (seconds) =>
+    `When the link is lost, the kettle shall keep a backoff of ${seconds} seconds before it tries again.`;
+  const evidence = await answer(
+    [["# 1 Steel", rule("1.28")], ["# 2 Glass", rule("12.8")], ...others],
+    "link lost backoff",
+  );
+  expect(evidence.map(({ text }) => text)).toEqual([rule("1.28"), rule("12.8")]);
+});
+
+test("each section of a list is found, and one that is not there is named", async () => {
+  const specs = [specOf(documentOf([["# 1.1 Lid", "It opens."], ["# 1.2 Spout", "It pours."], ...others]))];
+  const parts = parseQuery("sections 1.1, 9.9 and 1.2", [], specs);
+  const { hits, unknown } = await search(specs, parts, undefined, { mode: "bm25", depth: 60 });
+  expect(hits.slice(0, 2).map(({ section }) => section)).toEqual([0, 1]);
+  expect(unknown).toEqual(["9.9"]);
+});
+
+test("a very long section leaves room for the other results", async () => {
+  const long = ["# 1 Whistle", ...Array.from({ length: 200 }, (_, index) => `Whistle ${index} blows. `.repeat(40))];
+  const evidence = await answer([long, ["# 2 Spout", "A whistle fits on the spout."], ...others], "whistle", 2);
+  expect(evidence.map(({ citation }) => citation.section)).toEqual(["1", "2"]);
+});

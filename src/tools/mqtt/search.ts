@@ -22,8 +22,8 @@ interface SearchAnswer {
   text: string;
 }
 
-const ONE_PART_CHARS = 6500;
-const FURTHER_PART_CHARS = 2500;
+const ONE_PART_CHARS = 7200;
+const FURTHER_PART_CHARS = 1900;
 const MAX_CHARS = 11_000;
 const MAIN_RESULTS = 3;
 const SEPARATOR = "\n\n";
@@ -41,7 +41,7 @@ export async function searchMqtt(args: Args<"search">, context: Context): Promis
   const isSearched = searchedSections(spec.stored, { within, normativeOnly: args.normative_only });
   const depth = Math.max(DEPTH, 10 * (limit ?? 0));
   const ranking = await search([spec], parts, context.library.semantic, { mode, depth, isSearched });
-  const labelled = within === undefined ? ids.flatMap((id) => labelHits(spec, id)) : [];
+  const labelled = ids.flatMap((id) => labelHits(spec, id)).filter(({ section }) => isSearched(section, parts[0]!));
   const hits = mergeHits([labelled, ranking.hits]).slice(0, limit);
   const doubtful = ranking.doubtful && labelled.length === 0;
   const absent = ids.filter((id) => !labelPlaces(spec.stored).has(id));
