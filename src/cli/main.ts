@@ -17,10 +17,11 @@ const program = new Command("specwire")
   .description("Searches and cites Bluetooth and MQTT specifications, for you and your AI agent.")
   .configureHelp({ showGlobalOptions: true })
   .option("--json", "print the data as JSON");
-// The program would take the flag from `decode`, whose --version is that of MQTT.
 const probe = new Command().option("--json");
 addSettingFlags(probe);
-if (probe.parseOptions(process.argv.slice(2)).operands[0] !== "decode") program.version(VERSION);
+const [wanted] = probe.parseOptions(process.argv.slice(2)).operands;
+// The program would take the flag from `decode`, whose --version is that of MQTT.
+if (wanted !== "decode") program.version(VERSION);
 addSettingFlags(program);
 
 addServeCommand(program);
@@ -36,7 +37,8 @@ program
     }),
   );
 
-for (const tool of ALL_TOOLS.filter(({ command }) => command)) addToolCommand(program, tool);
+// Their flags come from their schemas, which a server's handshake need not wait for.
+for (const tool of ALL_TOOLS.filter(({ command }) => command && wanted !== "serve")) addToolCommand(program, tool);
 addWireCommands(program);
 addAddCommand(program);
 addCallCommand(program);

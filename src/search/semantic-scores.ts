@@ -19,12 +19,7 @@ export function semanticScores(corpus: Corpus, index: SemanticIndex, query: Int8
   const distances = new Uint16Array(corpus.passageCount);
   const atDistance = new Int32Array(width + 1);
   for (const { firstPassage, signs, present } of members) {
-    for (let passage = 0; passage < present.length; passage++) {
-      if (!present[passage]) continue;
-      const distance = differingBits(querySigns, signs, passage * querySigns.length);
-      distances[firstPassage + passage] = distance;
-      atDistance[distance]!++;
-    }
+    measureDistances(querySigns, signs, present, distances.subarray(firstPassage), atDistance);
   }
   let limit = 0;
   for (let count = 0; limit <= width && count < COMPARED_IN_FULL; limit++) count += atDistance[limit]!;
@@ -38,6 +33,21 @@ export function semanticScores(corpus: Corpus, index: SemanticIndex, query: Int8
     }
   }
   return scores;
+}
+
+/** Apart, and on numbers alone, so that it is compiled early and once. */
+function measureDistances(
+  query: Int32Array,
+  signs: Int32Array,
+  present: Uint8Array,
+  distances: Uint16Array,
+  atDistance: Int32Array,
+): void {
+  for (let passage = 0; passage < present.length; passage++) {
+    if (!present[passage]) continue;
+    distances[passage] = differingBits(query, signs, passage * query.length);
+    atDistance[distances[passage]!]!++;
+  }
 }
 
 function differingBits(query: Int32Array, signs: Int32Array, start: number): number {
