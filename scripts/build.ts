@@ -1,51 +1,66 @@
-/** Bundles the program into dist/: one file loads in half the time of its modules. */
+/** Bundles the program into dist/: a few files load in half the time of its modules. */
 import { chmodSync, rmSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import { build, type InputOptions } from "rolldown";
 import manifest from "../package.json" with { type: "json" };
 import { sha256 } from "../src/system/files.ts";
 import { bundleMqtt } from "./bundle-mqtt.ts";
 
 const READ_WORKER = "src/library/indexing/read-worker.ts";
 
-const options: BuildOptions = {
-  bundle: true,
+const ENTRY_POINTS = {
+  specwire: "src/cli/main.ts",
+  "read-process": "src/library/indexing/read-process.ts",
+  "read-worker": READ_WORKER,
+  "render-worker": "src/reading/pictures/render-worker.ts",
+  "capture-worker": "src/tools/wire/capture-worker.ts",
+  "embed-process": "src/library/indexing/embed-process.ts",
+  // It needs the build's index format, and is no part of a package.
+  ...(process.argv.includes("--fit") ? { "fit-ranking": "scripts/fit-ranking.ts" } : {}),
+};
+
+const options: InputOptions = {
   platform: "node",
-  format: "esm",
-  target: "node20",
-  minify: true,
-  outdir: "dist",
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
-  // CommonJS packages in an ES bundle need a `require` for Node's own modules.
-  banner: {
-    js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
-  },
-  logLevel: "warning",
+  transform: { target: "node20" },
 };
 
 /** Any change to the code that reads documents gives a new index, with no version number to remember. */
 async function indexFormat(): Promise<string> {
-  const { outputFiles } = await build({ ...options, entryPoints: [READ_WORKER], write: false });
-  return sha256(outputFiles![0]!.text + manifest.dependencies["@embedpdf/pdfium"]).slice(0, 12);
+  const { output } = await build({
+    ...options,
+    input: READ_WORKER,
+    output: { minify: true, codeSplitting: false },
+    write: false,
+  });
+  return sha256(output[0].code + manifest.dependencies["@embedpdf/pdfium"]).slice(0, 12);
 }
 
 const format = await indexFormat();
+const define = { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) };
 rmSync("dist", { recursive: true, force: true });
-await build({
-  ...options,
-  splitting: true,
-  sourcemap: true,
-  sourcesContent: false,
-  entryPoints: {
-    specwire: "src/cli/main.ts",
-    "read-process": "src/library/indexing/read-process.ts",
-    "read-worker": READ_WORKER,
-    "render-worker": "src/reading/pictures/render-worker.ts",
-    "capture-worker": "src/tools/wire/capture-worker.ts",
-    "embed-process": "src/library/indexing/embed-process.ts",
-    // It needs the build's index format, and is no part of a package.
-    ...(process.argv.includes("--fit") ? { "fit-ranking": "scripts/fit-ranking.ts" } : {}),
-  },
-  define: { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) },
-});
+// Each by itself: what they share would be cut into many small files, which are slow to load.
+await build(
+  Object.entries(ENTRY_POINTS).map(([name, path]) => ({
+    ...options,
+    input: { [name]: path },
+    transform: { ...options.transform, define },
+    output: {
+      dir: "dist",
+      minify: true,
+      sourcemap: true,
+      sourcemapExcludeSources: true,
+      // All that loads at the start is one file. The entry stays out: it awaits code that imports that file.
+      codeSplitting: {
+        groups: [
+          {
+            name: `${name}-start`,
+            tags: ["$initial" as const],
+            test: (id: string) => !id.replaceAll("\\", "/").endsWith(path),
+          },
+        ],
+      },
+    },
+  })),
+);
 chmodSync(manifest.bin.specwire, 0o755);
 await bundleMqtt(format);

@@ -48,7 +48,7 @@ describeWith([needs.shared, needs.model, needs.program("pdftotext")], "the Bluet
       questions,
       async (query) => (await server.call("search_specifications", { query, mode })).text,
     );
-    expect(answered.filter(({ complete }) => complete).length / answered.length).toBeGreaterThanOrEqual(0.75);
+    expect(answered.filter(({ complete }) => complete).length / answered.length).toBeGreaterThanOrEqual(0.82);
     const [right, found] = await rightCitations(answered);
     expect(right / found).toBeGreaterThanOrEqual(0.99);
     const { checked, wrong } = await quotesOnTheirPages(

@@ -79,7 +79,7 @@ describeWith([needs.shared], "the MQTT tools", () => {
     const answered = await askAll(readQuestions(join(SHARED, "eval/mqtt.jsonl")), (query, { version }) =>
       search(version, query),
     );
-    expect(answered.filter(({ complete }) => complete).length / answered.length).toBeGreaterThan(0.76);
+    expect(answered.filter(({ complete }) => complete).length / answered.length).toBeGreaterThan(0.88);
   });
 
   it("get pages through a section, with a cursor bound to its version and options", async () => {
