@@ -16,6 +16,7 @@ export interface Evidence {
   score: number;
   citation: Citation;
   text: string;
+  /** Whether `text` is all of the section's own text. */
   whole: boolean;
 }
 

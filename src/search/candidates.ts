@@ -20,7 +20,7 @@ export interface PassageScores {
 const MAX_CROWDED_SECTIONS = 10;
 
 /**
- * The best passages of each ranking, and the rest of the sections that lead their reciprocal rank fusion: a rule's
+ * The best passages of each ranking, and the neighbours of those that lead their reciprocal rank fusion: a rule's
  * exception or default seldom has the words that found the rule.
  */
 export function chooseCandidates(

@@ -39,10 +39,10 @@ export function rankPart(
   corpus: Corpus,
   part: QueryPart,
   found: Survey,
-  isSearched?: (section: number) => boolean,
+  isSearched: (section: number) => boolean,
 ): Ranking {
   const { terms, doubtful } = found;
-  const named = namedSections(corpus, part, found.keywords).filter(({ section }) => isSearched?.(section) ?? true);
+  const named = namedSections(corpus, part, found.keywords).filter(({ section }) => isSearched(section));
   const absentSections = part.sections.filter(
     (name) =>
       (name.explicit || part.named.size > 0) &&
@@ -63,7 +63,6 @@ export function rankPart(
 
 /** One hit for each section, with its best score and all its chances. The earlier list wins a tie. */
 export function mergeHits(lists: Hit[][]): Hit[] {
-  if (lists.length === 1) return lists[0]!;
   const merged = new Map<number, Hit>();
   for (const hit of lists.flat()) {
     const key = hit.spec.stored.serial * ROWS_PER_DOCUMENT + hit.section;
@@ -141,5 +140,5 @@ function namedSections(corpus: Corpus, part: QueryPart, keywords: Float32Array):
       return pieces > 0 ? { spec, section, score, chances } : [];
     });
   });
-  return mergeHits([hits, []]);
+  return mergeHits([hits]);
 }

@@ -1,18 +1,9 @@
 import type { SectionFacts } from "../../documents/section-facts.ts";
-import { type Citation, formatCitation } from "../../model/citation.ts";
+import { formatCitation } from "../../model/citation.ts";
 import type { Evidence } from "../../search/answer.ts";
 import { count, someOf } from "../wording.ts";
 
-export interface SearchResult {
-  /** False for the related passages that follow the main results. */
-  main: boolean;
-  /** The first from its document. */
-  opensDocument: boolean;
-  score: number;
-  citation: Citation;
-  text: string;
-  /** Whether `text` is all of the section's own text. */
-  whole: boolean;
+export interface SearchResult extends Omit<Evidence, "spec" | "section"> {
   sectionChars: number;
   subsections: number;
   facts: SectionFacts;
