@@ -52,6 +52,12 @@ describeWith(INSTALL_NEEDS, "installed from a tarball without a compiler", () =>
     expect(status).toBe(0);
   });
 
+  test("it holds the Claude Code plugin and its marketplace", () => {
+    const filesOf = (root) =>
+      [".claude-plugin", "plugin"].map((folder) => readdirSync(join(root, folder), { recursive: true }).sort());
+    expect(filesOf(join(whole.cwd, "node_modules/specwire"))).toEqual(filesOf("."));
+  });
+
   test("its types follow the tool's name, and need no other package", () => {
     cpSync("test/support/library-user.mts", join(whole.cwd, "user.mts"));
     const flags = ["--noEmit", "--strict", "--module", "nodenext", "--skipLibCheck", "false"];

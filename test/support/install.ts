@@ -30,7 +30,9 @@ const bareEnv = () => ({
 /** Packing builds, and other tests are running the checkout's own build. */
 export function copyOfCheckout() {
   const copy = tempDir();
-  for (const name of readdirSync(".").filter((entry) => !/^(?:\.|node_modules$|dist$|specs$)/.test(entry))) {
+  for (const name of readdirSync(".").filter(
+    (entry) => !/^(?:\.(?!claude-plugin$)|node_modules$|dist$|specs$)/.test(entry),
+  )) {
     cpSync(name, join(copy, name), { recursive: true });
   }
   symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
