@@ -13,6 +13,8 @@ export interface CaptureOptions extends ReadOptions, DecodeOptions {
   skims?: boolean;
   /** Hears of each ATT PDU that is not skimmed, before its packet is passed on. */
   onAtt?: (event: AttPdu) => void;
+  /** Hears the time of the first frame, in seconds since 1970. */
+  onStart?: (time: number) => void;
 }
 
 interface Dissection extends FileFacts {
@@ -73,7 +75,10 @@ export async function dissectFrames(
   const readerFor = async (linkType: number): Promise<OnFrame> => {
     const dissector = await dissectorFor(linkType);
     return (frame) => {
-      if (journal.frame === 0) start = frame.time;
+      if (journal.frame === 0) {
+        start = frame.time;
+        options.onStart?.(start);
+      }
       if (journal.latest.length > 0) journal.latest.length = 0;
       journal.frame = frame.number;
       journal.time = frame.time;

@@ -6,6 +6,7 @@ import type { ReadOptions } from "./files/read-frames.ts";
 import type { Remark } from "./journal.ts";
 import type { Packet } from "./packet.ts";
 import { PROTOCOLS } from "./registry.ts";
+import { draining, type OnRows } from "./row-stream.ts";
 
 export interface PacketRow {
   frame: number;
@@ -37,6 +38,7 @@ export interface ListOptions extends CaptureOptions {
   limit: number;
   details?: boolean;
   showSecrets?: boolean;
+  onRows?: OnRows<PacketRow>;
 }
 
 export interface PacketPage {
@@ -97,14 +99,18 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
     if (wherePacket && !wherePacket(packet, findings, frame)) return false;
     if (where && !where(rowOf(packet, frame, time, findings))) return false;
     if (++matches <= offset) return false;
-    if (packets.length === limit) return true;
+    if (matches > offset + limit) return true;
     const row = rowOf(packet, frame, time, findings);
     if (details) row.layers = packet.layers.map((layer) => detailOf(layer, showSecrets));
     if (details) row.hex = hexDumps(packet.layers, showSecrets);
     packets.push(row);
     return false;
   };
-  const { flaw, journal, frames: framesRead } = await dissect(path, onPacket, options);
+  const {
+    flaw,
+    journal,
+    frames: framesRead,
+  } = await dissect(path, onPacket, { ...options, ...draining(packets, options.onRows) });
   return {
     packets,
     more: matches > offset + limit,

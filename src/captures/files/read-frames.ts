@@ -10,6 +10,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** With the share of the file that is read. */
   onProgress?: (share: number) => void;
+  /** Reading waits for it after each chunk's frames, so that a slow consumer sets the pace. */
+  afterBatch?: () => Promise<void>;
 }
 
 export interface FileFacts {
@@ -38,7 +40,7 @@ export async function readFrames(path: string, reader: FrameReader, options: Rea
   try {
     const { frames, archives } = await openFile(path, file, reader, options);
     if (frames.omits) reader.omits(frames.omits);
-    const { count, isStopped } = await pass(frames, reader);
+    const { count, isStopped } = await pass(frames, reader, options);
     const facts = { format: [frames.format, ...archives].join(" in "), bytes: file.size, frames: count };
     if (isStopped) return facts;
     if (await file.hasGrown())
@@ -50,7 +52,11 @@ export async function readFrames(path: string, reader: FrameReader, options: Rea
 }
 
 /** Hands each frame to the reader of its link type. */
-export async function pass(frames: Frames, reader: FrameReader): Promise<{ count: number; isStopped: boolean }> {
+export async function pass(
+  frames: Frames,
+  reader: FrameReader,
+  { afterBatch }: ReadOptions = {},
+): Promise<{ count: number; isStopped: boolean }> {
   const frame: Frame = { number: 0, time: 0, linkType: 0, data: Buffer.alloc(0), missing: 0, flags: 0 };
   const readers = new Map<number, OnFrame>();
   const { isNumbered } = frames;
@@ -75,6 +81,7 @@ export async function pass(frames: Frames, reader: FrameReader): Promise<{ count
     for (let pause = passBatch(); pause; pause = passBatch()) {
       if (await pause) return { count, isStopped: true };
     }
+    await afterBatch?.();
   }
   return { count, isStopped: false };
 }

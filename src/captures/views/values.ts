@@ -1,8 +1,10 @@
 /** The view of an attribute's or a topic's values over time. */
+
 import { describePayload, SparkplugBirths } from "../../protocols/mqtt/payloads/describe-payload.ts";
 import { isSparkplugTopic } from "../../protocols/mqtt/payloads/sparkplug.ts";
 import { attributeName } from "../bluetooth/attributes.ts";
 import type { AttPdu } from "../bluetooth/link.ts";
+import { draining } from "../row-stream.ts";
 import { Accesses, type Operation, serverName, uuidDigits, valueText } from "./att-accesses.ts";
 import { isDeclaration } from "./gatt-table.ts";
 import { type NamedNumber, numbersInLayer, numbersInPayload } from "./numbers.ts";
@@ -30,18 +32,23 @@ export interface ValueRow {
   numbers: NamedNumber[];
 }
 
+export interface ValueOptions extends ViewOptions {
+  /** As `OnRows`, with the time of the first frame. */
+  onRows?: (rows: ValueRow[], start: number) => Promise<void>;
+}
+
 const MAX_PAYLOAD = { bytes: 512, chars: 2000 };
 
 /** Reads only as far as the page needs. */
 export async function listValues(
   path: string,
-  { filter, offset, limit, ...options }: ViewOptions,
+  { filter, offset, limit, onRows, ...options }: ValueOptions,
 ): Promise<ViewPage<ValueRow>> {
   const subject = subjectOf(filter);
   const [reader, births] = [new Accesses(), new SparkplugBirths()];
   const rows: ValueRow[] = [];
   let matches = 0;
-  const isOnPage = (): boolean => ++matches > offset && rows.length < limit;
+  const isOnPage = (): boolean => ++matches > offset && matches <= offset + limit;
 
   const onAtt = (event: AttPdu, time: number): void => {
     const { link, server } = event;
@@ -84,7 +91,12 @@ export async function listValues(
   };
 
   const isDone = (): boolean => matches > offset + limit;
-  const { start, notes } = await readForView(path, options, { onAtt, onMessage, isDone });
+  let firstTime = 0;
+  const onStart = (time: number): void => {
+    firstTime = time;
+  };
+  const streaming = draining(rows, onRows && ((found) => onRows(found, firstTime)));
+  const { start, notes } = await readForView(path, { ...options, ...streaming, onStart }, { onAtt, onMessage, isDone });
   if (matches === 0)
     notes.push(
       "No value matches. The views gatt and topics show what there is; a UUID or name needs its discovery in the capture.",

@@ -5,6 +5,7 @@ import type { DecodeOptions } from "../../captures/decoders.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
 import { parseLeKeys } from "../../captures/keys.ts";
 import type { DumpOptions, PacketDump, PacketPage, PacketRow } from "../../captures/list.ts";
+import type { OnRows } from "../../captures/row-stream.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { mqttVersionOf } from "../../protocols/mqtt/version-names.ts";
 import { type Cited, type CitedLayer, Clauses, citeFinding, citeLayer, referencesIn } from "../clauses.ts";
@@ -30,6 +31,8 @@ export interface PacketSelection {
   offset: number;
   limit: number;
   showSecrets?: boolean;
+  /** For a command's list, which may be too long to hold. */
+  onRows?: OnRows<CitedPacket>;
 }
 
 export type CitedPacket = Omit<PacketRow, "layers" | "findings"> & { layers?: CitedLayer[]; findings: Cited<Remark>[] };
@@ -73,7 +76,7 @@ export async function selectPackets(
   selection: PacketSelection,
   call: Call,
 ): Promise<CitedPage> {
-  const { filter, frame, offset, limit, showSecrets } = selection;
+  const { filter, frame, offset, limit, showSecrets, onRows } = selection;
   if (showSecrets && call.settings.http && !call.settings.http.allowsSecrets) {
     const remedy = "Leave out show_secrets, or have the server started with --allow-secrets.";
     throw new SpecwireError("bad_input", "This server does not show secrets over HTTP.", remedy);
@@ -81,7 +84,11 @@ export async function selectPackets(
   const path = await capturePath(request.filepath, call.settings);
   const chosen: Job<"list">["options"] = frame
     ? { frames: [[frame, frame]], limit: Math.min(limit, MAX_PACKETS_OF_A_FRAME), details: true, showSecrets }
-    : { filter, limit };
+    : {
+        filter,
+        limit,
+        onRows: onRows && (async (packets) => onRows((await cited({ packets, notes: [] }, call)).packets)),
+      };
   const options = { ...(await decodeOptions(request, call)), ...chosen, offset };
   const page = await cited(await readCapture({ name: "list", path, options }, call), call);
   if (frame && frame > page.lastFrame) {
@@ -109,7 +116,10 @@ export async function decodeOptions({ mqttVersion, keys, keylog }: CaptureReques
   };
 }
 
-async function cited(page: PacketPage, call: Call): Promise<CitedPage> {
+async function cited<Page extends Pick<PacketPage, "packets" | "notes">>(
+  page: Page,
+  call: Call,
+): Promise<Omit<Page, "packets"> & { packets: CitedPacket[] }> {
   // A mere list, which has no layers, does not wait for the library.
   const needed = page.packets.flatMap(({ layers, findings }) => (layers ? referencesIn(layers, findings) : []));
   const clauses = await Clauses.for(call, needed);

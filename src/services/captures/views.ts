@@ -1,8 +1,8 @@
 /** A capture as a device's engineer thinks of it: attribute tables, values over time, topics and connections. */
 import type { ConnectionSummary } from "../../captures/summary.ts";
 import type { GattPage, GattTables } from "../../captures/views/gatt.ts";
-import type { ViewOptions, ViewPage } from "../../captures/views/subject.ts";
-import type { ValueRow } from "../../captures/views/values.ts";
+import type { ViewPage } from "../../captures/views/subject.ts";
+import type { ValueOptions, ValueRow } from "../../captures/views/values.ts";
 import type { TopicNode } from "../../protocols/mqtt/topic-tree.ts";
 import type { Call } from "../runtime.ts";
 import { capturePath, readCapture } from "./read.ts";
@@ -17,7 +17,7 @@ export type CaptureView =
 export async function viewCapture(
   request: CaptureRequest,
   view: CaptureView["view"],
-  selection: Pick<ViewOptions, "filter" | "offset" | "limit">,
+  selection: Pick<ValueOptions, "filter" | "offset" | "limit" | "onRows">,
   call: Call,
 ): Promise<CaptureView> {
   const path = await capturePath(request.filepath, call.settings);
