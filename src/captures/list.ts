@@ -1,4 +1,4 @@
-import { detailOf, hexDumps, type LayerDetail, layerLine } from "../protocols/describe.ts";
+import { type ByteRun, byteRuns, detailOf, hexDumps, type LayerDetail, layerLine } from "../protocols/describe.ts";
 import type { Layer } from "../protocols/layer.ts";
 import { analyzeCapture } from "./analyze.ts";
 import { type CaptureOptions, dissect } from "./dissect.ts";
@@ -26,6 +26,8 @@ export interface PacketRow {
   /** With `details`. */
   layers?: LayerDetail[];
   hex?: string[];
+  /** With `details` and `withBytes`. */
+  runs?: ByteRun[];
 }
 
 export interface ListOptions extends CaptureOptions {
@@ -37,6 +39,7 @@ export interface ListOptions extends CaptureOptions {
   offset?: number;
   limit: number;
   details?: boolean;
+  withBytes?: boolean;
   showSecrets?: boolean;
   onRows?: OnRows<PacketRow>;
 }
@@ -67,6 +70,8 @@ export interface PacketDump extends Omit<PacketPage, "packets"> {
   /** The time of the first frame in seconds since 1970, with `countsAll`. */
   start?: number;
 }
+
+const MAX_RUN_BYTES = 4096;
 
 /** Packets in full, each with its length in bytes. */
 export async function dumpPackets(path: string, options: DumpOptions): Promise<PacketDump> {
@@ -103,6 +108,7 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
     const row = rowOf(packet, frame, time, findings);
     if (details) row.layers = packet.layers.map((layer) => detailOf(layer, showSecrets));
     if (details) row.hex = hexDumps(packet.layers, showSecrets);
+    if (details && options.withBytes) row.runs = byteRuns(packet.layers, MAX_RUN_BYTES, showSecrets);
     packets.push(row);
     return false;
   };

@@ -9,6 +9,8 @@ export interface Packet {
   direction?: "sent" | "received";
   /** The number of its connection in the analysis. */
   connection?: number;
+  /** In dBm, as a sniffer received it. */
+  rssi?: number;
   /** From the lowest up. */
   layers: Layer[];
   /** A mere acknowledgement, log record or undecoded frame, which a diagram leaves out. */

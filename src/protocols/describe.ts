@@ -80,25 +80,47 @@ export function layerLine(layer: Layer): string {
   return facts ? `${layer.name} – ${facts}` : layer.name;
 }
 
-/** One dump for each run of bytes that the layers were read from. Secret bytes show as `**`. */
-export function hexDumps(layers: Layer[], showSecrets = false): string[] {
-  return [...new Set(layers.map(({ bytes }) => bytes))].map((bytes) => {
-    const cells: (number | undefined)[] = [...bytes.subarray(0, MAX_DUMP_BYTES)];
-    for (const { fields, ranOut } of showSecrets ? [] : layers.filter((layer) => layer.bytes === bytes)) {
-      for (const { type, offset, length } of fields) if (type.secret) cells.fill(undefined, offset, offset + length);
+/** Bytes that layers were read from. What was reassembled or decrypted is a run of its own. */
+export interface ByteRun {
+  /** The positions of the layers whose fields' offsets count from its start. */
+  layers: number[];
+  /** Its start. A secret byte is null. */
+  bytes: (number | null)[];
+  length: number;
+}
+
+export function byteRuns(layers: Layer[], maxBytes: number, showSecrets = false): ByteRun[] {
+  return [...new Set(layers.map(({ bytes }) => bytes))].map((source) => {
+    const bytes: ByteRun["bytes"] = [...source.subarray(0, maxBytes)];
+    const positions = [...layers.keys()].filter((position) => layers[position]!.bytes === source);
+    for (const position of showSecrets ? [] : positions) {
+      const { fields, ranOut } = layers[position]!;
+      for (const { type, offset, length } of fields) if (type.secret) bytes.fill(null, offset, offset + length);
       // What follows a field that does not fit was never read, and may be anything.
-      if (ranOut) cells.fill(undefined, ranOut.offset);
+      if (ranOut) bytes.fill(null, ranOut.offset);
     }
-    const lines = Array.from({ length: Math.ceil(cells.length / 16) }, (_, row) => dumpLine(cells, 16 * row));
-    return [...lines, ...(bytes.length > cells.length ? [`… ${bytes.length} bytes in all`] : [])].join("\n");
+    return { layers: positions, bytes, length: source.length };
   });
 }
 
-function dumpLine(cells: (number | undefined)[], start: number): string {
-  const row = cells.slice(start, start + 16);
-  const digits = row.map((byte) => byte?.toString(16).padStart(2, "0") ?? "**").join(" ");
-  const letters = row.map((byte) =>
-    byte === undefined ? "*" : byte < 32 || byte > 126 ? "." : String.fromCharCode(byte),
-  );
-  return `${start.toString(16).padStart(4, "0")}  ${digits.padEnd(47)}  ${letters.join("")}`;
+/** One dump for each run of bytes. Secret bytes show as `**`. */
+export function hexDumps(layers: Layer[], showSecrets = false): string[] {
+  return byteRuns(layers, MAX_DUMP_BYTES, showSecrets).map(({ bytes, length }) => {
+    const lines = Array.from({ length: Math.ceil(bytes.length / 16) }, (_, row) => dumpLine(bytes, 16 * row));
+    return [...lines, ...(length > bytes.length ? [`… ${length} bytes in all`] : [])].join("\n");
+  });
+}
+
+export function byteDigits(byte: number | null): string {
+  return byte?.toString(16).padStart(2, "0") ?? "**";
+}
+
+export function byteLetter(byte: number | null): string {
+  return byte === null ? "*" : byte < 32 || byte > 126 ? "." : String.fromCharCode(byte);
+}
+
+function dumpLine(bytes: ByteRun["bytes"], start: number): string {
+  const row = bytes.slice(start, start + 16);
+  const digits = row.map(byteDigits).join(" ");
+  return `${start.toString(16).padStart(4, "0")}  ${digits.padEnd(47)}  ${row.map(byteLetter).join("")}`;
 }

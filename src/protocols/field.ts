@@ -1,6 +1,21 @@
 import type { Reference } from "./reference.ts";
 
-export type Explain = (value: number, field: Field) => string | undefined;
+/** A measurement in its unit. As text it is "72 bpm". */
+export class Quantity {
+  constructor(
+    readonly value: number,
+    readonly unit = "",
+    /** Follows it in brackets. */
+    readonly remark?: string,
+  ) {}
+
+  toString(): string {
+    return `${this.value} ${this.unit}`.trim() + (this.remark ? ` (${this.remark})` : "");
+  }
+}
+
+export type Explain = (value: number, field: Field) => string | Quantity | undefined;
+export type Check = (value: number, field: Field) => string | undefined;
 
 /** Identifies a field that logic reads. Keys are compared as objects, so a field's name is only ever shown. */
 export class FieldKey {
@@ -28,7 +43,7 @@ export interface FieldType {
   explain?: Explain;
   cite?: (value: number) => Reference | undefined;
   /** What is wrong with a value that its specification rules out: "255 is a reserved value". */
-  check?: Explain;
+  check?: Check;
   /** A key or password, or bytes that may hold one. */
   secret?: boolean;
   /** Left out of a packet's one line. */
@@ -86,7 +101,16 @@ export class Field {
   }
 
   get meaning(): string | undefined {
-    return this.note ?? this.type.explain?.(this.value, this);
+    return this.note ?? this.type.explain?.(this.value, this)?.toString();
+  }
+
+  /** Its number in its unit. Nothing for a code, or for a value with a name in its place. */
+  get quantity(): Quantity | undefined {
+    const { type, value } = this;
+    if (type.form !== "number" && type.form !== "signed") return undefined;
+    const meaning = this.note ?? type.explain?.(value, this);
+    if (meaning === undefined) return Number.isNaN(value) ? undefined : new Quantity(value);
+    return meaning instanceof Quantity ? meaning : undefined;
   }
 
   /** Value and meaning in a few words: "Page Timeout (0x04)", "72 bpm". */

@@ -1,5 +1,5 @@
 /** The words in which packets are declared. */
-import { type Field, type FieldKey, type FieldName, type FieldType, nameOf } from "./field.ts";
+import { type FieldKey, type FieldName, type FieldType, nameOf, Quantity } from "./field.ts";
 import type { Layer, Layout, Step } from "./layer.ts";
 
 export type Options = Omit<Partial<FieldType>, "name" | "key">;
@@ -76,17 +76,9 @@ export function measured(factor: number, unit: string, unknown?: number): Option
   return { explain: (value) => (value === unknown ? "not known" : amount(value * factor, unit)) };
 }
 
-export function amount(value: number, unit: string): string {
-  return `${Number(value.toPrecision(12))} ${unit}`.trim();
-}
-
-/** A field's number in its unit, as `amount` words it. Nothing for a code, or for a value with a name in its place. */
-export function quantityOf({ type, value, meaning }: Field): { value: number; unit?: string } | undefined {
-  if (type.form !== "number" && type.form !== "signed") return undefined;
-  if (meaning === undefined) return Number.isNaN(value) ? undefined : { value };
-  const [, digits, unit] = /^(-?\d[\d.]*(?:e[-+]\d+)?)(?: (?!\()(.+?))?(?: \(out of range\))?$/.exec(meaning) ?? [];
-  // "100 or more" is a limit, and no measurement.
-  return digits && !/\b(?:or|to)\b/.test(unit ?? "") ? { value: Number(digits), unit } : undefined;
+/** Without the noise that scaling leaves in the last digits. */
+export function amount(value: number, unit: string, remark?: string): Quantity {
+  return new Quantity(Number(value.toPrecision(12)), unit, remark);
 }
 
 /** Several fields in one number of `size` bytes, each with its lowest bit and its width. */

@@ -148,6 +148,13 @@ export function citeLayer({ fields, ...layer }: LayerDetail, clauses: Clauses): 
   return { ...citing(layer), fields: fields.map(citing) };
 }
 
+/** The clause behind each citation of those layers and their fields, by the citation's text. */
+export function quoteLayers(layers: LayerDetail[], clauses: Clauses): Record<string, Clause> {
+  return Object.fromEntries(
+    referencesIn(layers, []).map((reference) => [clauses.of(reference).text, clauses.of(reference, true)]),
+  );
+}
+
 export function citeFinding<T extends Remark>({ references, restsOn, ...finding }: T, clauses: Clauses): Cited<T> {
   const cited = references.map((reference, index) => clauses.of(reference, index === 0));
   const { citation, quote = "" } = cited[0] ?? {};

@@ -81,7 +81,7 @@ class AirDissector implements Dissector {
     const layer = decodeAirPacket(data.subarray(reception.start), reception.isCoded ?? false);
     const layers = [layer];
     const accessAddress = layer.number(LL_FIELD.accessAddress);
-    if (accessAddress === ADVERTISING_ACCESS_ADDRESS || layer.ranOut) return this.advertising(layer);
+    if (accessAddress === ADVERTISING_ACCESS_ADDRESS || layer.ranOut) return this.advertising(layer, reception);
     const connection =
       this.connections.get(accessAddress) ??
       this.open(accessAddress, ["Central", "Peripheral"], "began before the capture");
@@ -92,7 +92,7 @@ class AirDissector implements Dissector {
     const side = this.data(connection, reception, layers);
     if (missing === 0) reportShortLayers(link.story, layers);
     const [from, to] = side === undefined ? ["", ""] : [link.names[side], link.names[1 - side]!];
-    this.emit({ from, to, connection: link.story.id, layers, isRoutine });
+    this.emit({ from, to, connection: link.story.id, rssi: reception.rssi, layers, isRoutine });
   }
 
   end(): void {
@@ -103,7 +103,7 @@ class AirDissector implements Dissector {
     if (this.keys && !this.keys.isUsed) this.journal.note("No packet is encrypted, so the keys were not needed.");
   }
 
-  private advertising(layer: Layer): void {
+  private advertising(layer: Layer, { rssi }: Reception): void {
     const advertiser = layer.field(COMMON_FIELD.address)?.text ?? "";
     const asker = (layer.field(LL_FIELD.initiatorAddress) ?? layer.field(LL_FIELD.scannerAddress))?.text;
     let link: Link | undefined;
@@ -116,7 +116,13 @@ class AirDissector implements Dissector {
       this.journal.meet(advertiser, "Peripheral");
       reportParameters(link.story, layer);
     }
-    this.emit({ from: asker ?? advertiser, to: asker ? advertiser : "", connection: link?.story.id, layers: [layer] });
+    this.emit({
+      from: asker ?? advertiser,
+      to: asker ? advertiser : "",
+      connection: link?.story.id,
+      rssi,
+      layers: [layer],
+    });
   }
 
   private open(accessAddress: number, names: [string, string], step: string): AirConnection {

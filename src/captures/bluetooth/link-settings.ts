@@ -3,7 +3,6 @@ import { COMMON_FIELD } from "../../protocols/bluetooth/common-fields.ts";
 import { EVENT, eventOf, HCI_FIELD } from "../../protocols/bluetooth/hci/codes.ts";
 import type { Field } from "../../protocols/field.ts";
 import type { Layer } from "../../protocols/layer.ts";
-import { quantityOf } from "../../protocols/layout.ts";
 import type { LinkSettings } from "../link-metrics.ts";
 import type { Link } from "./link.ts";
 
@@ -29,7 +28,7 @@ export function noteEvent(link: Link, event: Layer): void {
   const fields = event.fields.slice(event.fields.indexOf(handle) + 1);
   if (eventOf(event) === EVENT.modeChange) {
     const [mode, interval] = fields as [Field, Field];
-    link.story.metrics?.set("sniffIntervalMs", mode.value === SNIFF_MODE ? quantityOf(interval)?.value : 0);
+    link.story.metrics?.set("sniffIntervalMs", mode.value === SNIFF_MODE ? interval.quantity?.value : 0);
   }
   noteFields(link, fields, EVENT_FIELDS[eventOf(event)] ?? []);
   noteTiming(link, event);
@@ -45,6 +44,6 @@ export function noteFields({ story }: Link, fields: Field[], names: SettingField
   for (const [index, name] of names.entries()) {
     const field = fields[index];
     if (name === "txPhy" || name === "rxPhy") story.metrics?.set(name, field?.meaning);
-    else if (name && field) story.metrics?.set(name, quantityOf(field)?.value);
+    else if (name && field) story.metrics?.set(name, field.quantity?.value);
   }
 }

@@ -8,6 +8,8 @@ export interface Reception {
   /** Where the packet begins. */
   start: number;
   side?: Side;
+  /** In dBm. */
+  rssi?: number;
   isCorrupt?: boolean;
   isCoded?: boolean;
   isEncrypted?: boolean;
@@ -52,6 +54,7 @@ function nordic(data: Buffer): Reception | undefined {
   return {
     start: 17,
     side: flags & 2 ? 0 : 1,
+    rssi: -data[10]!,
     isCorrupt: (flags & 1) === 0,
     isCoded: ((flags >> 4) & 7) === 2,
     isEncrypted: isData && (flags & 4) !== 0,
@@ -66,6 +69,7 @@ function radioHeader(data: Buffer): Reception | undefined {
   return {
     start: 10,
     side: pduType === 2 ? 0 : pduType === 3 ? 1 : undefined,
+    rssi: flags & 0x0002 ? data.readInt8(1) : undefined,
     isCorrupt: (flags & 0x0c00) === 0x0400,
     isCoded: flags >> 14 === 2,
     isDecrypted: (flags & 0x0008) !== 0,

@@ -1,6 +1,5 @@
 /** The numbers in a value, for a plot or a spreadsheet. */
 import type { Layer } from "../../protocols/layer.ts";
-import { quantityOf } from "../../protocols/layout.ts";
 import type { Payload } from "../../protocols/mqtt/payloads/describe-payload.ts";
 import type { PlainValue } from "../../protocols/mqtt/payloads/plain-value.ts";
 
@@ -19,8 +18,9 @@ const DECIMAL = /^\s*[-+]?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[-+]?\d{1,2})?\s*$/i;
 
 export function numbersInLayer({ fields }: Layer): NamedNumber[] {
   return fields.slice(0, MAX_NUMBERS).flatMap((field) => {
-    const quantity = field.type.secret ? undefined : quantityOf(field);
-    return quantity ? { name: field.type.name, ...quantity } : [];
+    const quantity = field.type.secret ? undefined : field.quantity;
+    if (!quantity || !Number.isFinite(quantity.value)) return [];
+    return { name: field.type.name, value: quantity.value, unit: quantity.unit || undefined };
   });
 }
 

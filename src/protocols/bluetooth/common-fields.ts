@@ -8,6 +8,7 @@ import { dashedUuid, shortUuid } from "./assigned-numbers/uuid.ts";
 export const COMMON_FIELD = fieldKeys({
   address: "Address",
   name: "Name",
+  rssi: "RSSI",
   ioCapability: "IO Capability",
   connectionInterval: "Connection Interval",
   intervalMin: "Interval Min",

@@ -8,7 +8,16 @@ import type { DumpOptions, PacketDump, PacketPage, PacketRow } from "../../captu
 import type { OnRows } from "../../captures/row-stream.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { mqttVersionOf } from "../../protocols/mqtt/version-names.ts";
-import { type Cited, type CitedLayer, Clauses, citeFinding, citeLayer, referencesIn } from "../clauses.ts";
+import {
+  type Cited,
+  type CitedLayer,
+  type Clause,
+  Clauses,
+  citeFinding,
+  citeLayer,
+  quoteLayers,
+  referencesIn,
+} from "../clauses.ts";
 import type { Call } from "../runtime.ts";
 import type { Job } from "./jobs.ts";
 import { readKeyLog } from "./key-log.ts";
@@ -35,7 +44,12 @@ export interface PacketSelection {
   onRows?: OnRows<CitedPacket>;
 }
 
-export type CitedPacket = Omit<PacketRow, "layers" | "findings"> & { layers?: CitedLayer[]; findings: Cited<Remark>[] };
+export type CitedPacket = Omit<PacketRow, "layers" | "findings"> & {
+  layers?: CitedLayer[];
+  findings: Cited<Remark>[];
+  /** With the bytes: the clause behind each citation of its layers. */
+  clauses?: Record<string, Clause>;
+};
 export type CitedPage = Omit<PacketPage, "packets"> & { packets: CitedPacket[] };
 
 export interface CaptureReport extends Omit<Analysis, "findings"> {
@@ -128,6 +142,7 @@ async function cited<Page extends Pick<PacketPage, "packets" | "notes">>(
       ...row,
       layers: layers?.map((layer) => citeLayer(layer, clauses)),
       findings: findings.map((finding) => citeFinding(finding, clauses)),
+      clauses: layers && row.runs && quoteLayers(layers, clauses),
     }),
   );
   return { ...page, packets, notes: [...page.notes, ...clauses.notes] };

@@ -1,5 +1,5 @@
 /** Number formats that characteristics share. */
-import { type Explain, fieldKeys } from "../../field.ts";
+import { type Check, type Explain, fieldKeys } from "../../field.ts";
 import type { Layout } from "../../layer.ts";
 import { amount } from "../../layout.ts";
 import type { Reference } from "../../reference.ts";
@@ -41,7 +41,7 @@ export const explainDateTime: Explain = (_, { bytes }) => {
   return `${date.map((part, at) => (part > 0 ? digits[at] : "?".repeat(at === 0 ? 4 : 2))).join("-")} ${time}`;
 };
 
-export const checkDateTime: Explain = (_, { source, offset: start }) => {
+export const checkDateTime: Check = (_, { source, offset: start }) => {
   for (const { name, offset, size, minimum, maximum } of DATE_TIME_PARTS) {
     const value = source.readUIntLE(start + offset, size);
     if (value !== 0 && (value < minimum || value > maximum))

@@ -53,7 +53,7 @@ function integerMeaning(field: FieldDefinition): Options {
     explain(value, read) {
       if (!isRuledOut(value)) return names[value] ?? quantity(value, read);
       if (reservesOthers) return RESERVED;
-      return enumerated ? "prohibited" : `${amount(value * scale, unit)} (out of range)`;
+      return enumerated ? "prohibited" : amount(value * scale, unit, "out of range");
     },
     check: allowed && ((value) => (isRuledOut(value) ? fault(value) : undefined)),
   };

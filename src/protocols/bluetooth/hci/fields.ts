@@ -33,7 +33,7 @@ export const handle = packed(2, [[HCI_FIELD.connectionHandle, 0, 12, { form: "he
 export const peer = address(COMMON_FIELD.address);
 export const deviceClass = uint("Class of Device", 3, DEVICE_CLASS);
 export const role = choice(HCI_FIELD.role, 1, ["Central", "Peripheral"]);
-export const rssi = sint("RSSI", 1, DBM);
+export const rssi = sint(COMMON_FIELD.rssi, 1, DBM);
 export const enable = (name: FieldName = "Enable"): Step => choice(name, 1, ["Off", "On"]);
 export const key = (name: string, size = 16): Step => bytes(name, size, SECRET);
 export const passkey = uint("Passkey", 4, SECRET);
