@@ -1,8 +1,6 @@
 import { type ByteRun, byteRuns, detailOf, hexDumps, type LayerDetail, layerLine } from "../protocols/describe.ts";
 import type { Layer } from "../protocols/layer.ts";
-import { analyzeCapture } from "./analyze.ts";
 import { type CaptureOptions, dissect } from "./dissect.ts";
-import type { ReadOptions } from "./files/read-frames.ts";
 import type { Remark } from "./journal.ts";
 import type { Packet } from "./packet.ts";
 import { PROTOCOLS } from "./registry.ts";
@@ -10,6 +8,8 @@ import { draining, type OnRows } from "./row-stream.ts";
 
 export interface PacketRow {
   frame: number;
+  /** With `counts`: how many packets of its frame come before it. */
+  part?: number;
   /** Seconds since the first frame. */
   time: number;
   from: string;
@@ -30,103 +30,98 @@ export interface PacketRow {
   runs?: ByteRun[];
 }
 
-export interface ListOptions extends CaptureOptions {
-  /** Frames outside these ranges are passed over quickly, and reading stops after the last. */
-  frames?: [first: number, last: number][];
-  /** Looks at a packet before its text is made, which is the costly part. */
+/** A packet at its place in a capture. */
+export interface ListedPacket {
+  packet: Packet;
+  frame: number;
+  time: number;
+  findings: Remark[];
+}
+
+/** Which packets a list holds. The tests are in the order of their cost. */
+export interface PacketFilter {
+  /** No frame outside these two passes `hasFrame`, so reading stops after the last. */
+  firstFrame?: number;
+  lastFrame?: number;
+  hasFrame?: (frame: number) => boolean;
   wherePacket?: (packet: Packet, findings: Remark[], frame: number) => boolean;
   where?: (row: PacketRow) => boolean;
+}
+
+/** Which rows of that list, and how much of each. */
+export interface PageOptions {
   offset?: number;
+  /** In place of `offset`: the page begins with the first row of this frame or a later one. */
+  atFrame?: number;
   limit: number;
+  /** The page is a window on the list: its rows are all counted, and say which `part` of their frame they are. */
+  counts?: boolean;
   details?: boolean;
   withBytes?: boolean;
   showSecrets?: boolean;
+}
+
+export interface ListOptions extends CaptureOptions, PacketFilter, PageOptions {
   onRows?: OnRows<PacketRow>;
 }
 
 export interface PacketPage {
   packets: PacketRow[];
+  /** How many rows come before them. */
+  offset: number;
   /** Another packet matches after these. */
   more: boolean;
-  /** Of the file if it was read to its end, or else as far as it was read. */
-  framesRead: number;
-  /** The number of the last of those. A text log may begin at any number. */
-  lastFrame: number;
+  /** With `counts`. Until it is final, the total is of the rows found so far. */
+  count?: { total: number; isFinal: boolean };
+  /** If the page took all of the file. `lastFrame` is a frame's number, and a text log may begin at any. */
+  end?: { frames: number; lastFrame: number };
   notes: string[];
-}
-
-export interface DumpOptions extends ReadOptions {
-  /** Only packets with a layer of this protocol. */
-  protocol?: string;
-  direction?: Packet["direction"];
-  offset: number;
-  limit: number;
-  /** Reads to the end of the file, so that `framesRead` and `notes` are those of the whole capture. */
-  countsAll?: boolean;
-}
-
-export interface PacketDump extends Omit<PacketPage, "packets"> {
-  packets: (PacketRow & { length: number })[];
-  /** The time of the first frame in seconds since 1970, with `countsAll`. */
-  start?: number;
 }
 
 const MAX_RUN_BYTES = 4096;
 
-/** Packets in full, each with its length in bytes. */
-export async function dumpPackets(path: string, options: DumpOptions): Promise<PacketDump> {
-  const { protocol, direction, offset, limit, countsAll, ...reading } = options;
-  const lengths: number[] = [];
-  let matches = 0;
-  const wherePacket = (packet: Packet): boolean => {
-    if (direction && packet.direction !== direction) return false;
-    if (protocol && !packet.layers.some((layer) => layer.protocol === protocol)) return false;
-    if (++matches > offset) lengths.push(packet.layers[0]!.bytes.length);
-    return true;
-  };
-  // Of two passes only the second reports its progress, which must never fall.
-  const onProgress = countsAll ? undefined : reading.onProgress;
-  const page = await listPackets(path, { ...reading, onProgress, wherePacket, offset, limit, details: true });
-  const packets = page.packets.map((row, index) => ({ ...row, length: lengths[index]! }));
-  if (!countsAll) return { ...page, packets };
-  const { frames, start, notes } = await analyzeCapture(path, reading);
-  return { ...page, packets, framesRead: frames, start, notes };
-}
-
 /** Reads only as far as the page needs. */
 export async function listPackets(path: string, options: ListOptions): Promise<PacketPage> {
-  const { frames, wherePacket, where, offset = 0, limit, details, showSecrets } = options;
-  const lastFrame = frames ? Math.max(...frames.map(([, last]) => last)) : Number.POSITIVE_INFINITY;
+  const { hasFrame, lastFrame = Number.POSITIVE_INFINITY, wherePacket, where, atFrame, limit, counts } = options;
   const packets: PacketRow[] = [];
-  let matches = 0;
+  let offset = atFrame === undefined ? (options.offset ?? 0) : 0;
+  let [matches, latestFrame, part, isStopped] = [0, 0, 0, false];
   const onPacket = (packet: Packet, frame: number, time: number, findings: Remark[]): boolean => {
-    if (frames && !frames.some(([first, last]) => frame >= first && frame <= last)) return frame > lastFrame;
+    part = frame === latestFrame ? part + 1 : 0;
+    latestFrame = frame;
+    isStopped = frame > lastFrame;
+    if (isStopped || (hasFrame && !hasFrame(frame))) return isStopped;
     if (wherePacket && !wherePacket(packet, findings, frame)) return false;
     if (where && !where(rowOf(packet, frame, time, findings))) return false;
+    if (atFrame !== undefined && frame < atFrame) offset++;
     if (++matches <= offset) return false;
-    if (matches > offset + limit) return true;
-    const row = rowOf(packet, frame, time, findings);
-    if (details) row.layers = packet.layers.map((layer) => detailOf(layer, showSecrets));
-    if (details) row.hex = hexDumps(packet.layers, showSecrets);
-    if (details && options.withBytes) row.runs = byteRuns(packet.layers, MAX_RUN_BYTES, showSecrets);
-    packets.push(row);
-    return false;
+    if (matches <= offset + limit) packets.push(shownRow({ packet, frame, time, findings }, part, options));
+    else isStopped = !counts;
+    return isStopped;
   };
-  const {
-    flaw,
-    journal,
-    frames: framesRead,
-  } = await dissect(path, onPacket, { ...options, ...draining(packets, options.onRows) });
+  const { flaw, journal, frames } = await dissect(path, onPacket, { ...options, ...draining(packets, options.onRows) });
   return {
     packets,
+    offset,
     more: matches > offset + limit,
-    framesRead,
-    lastFrame: journal.frame,
+    count: counts ? { total: matches, isFinal: true } : undefined,
+    end: isStopped ? undefined : { frames, lastFrame: journal.frame },
     notes: [...(flaw ? [flaw] : []), ...journal.notes],
   };
 }
 
-function rowOf(
+/** A row of the page, with all that was asked for. */
+export function shownRow({ packet, frame, time, findings }: ListedPacket, part: number, page: PageOptions): PacketRow {
+  const { details, showSecrets } = page;
+  const row = rowOf(packet, frame, time, findings);
+  if (page.counts) row.part = part;
+  if (details) row.layers = packet.layers.map((layer) => detailOf(layer, showSecrets));
+  if (details) row.hex = hexDumps(packet.layers, showSecrets);
+  if (details && page.withBytes) row.runs = byteRuns(packet.layers, MAX_RUN_BYTES, showSecrets);
+  return row;
+}
+
+export function rowOf(
   { layers, from, to, direction, connection }: Packet,
   frame: number,
   time: number,

@@ -1,8 +1,20 @@
 /** Chooses the packets of a list, and those of the HTML page. */
-import type { ListOptions, PacketRow } from "./list.ts";
+import type { ListOptions, PacketFilter, PacketRow } from "./list.ts";
+import type { Packet } from "./packet.ts";
 import { PROTOCOLS } from "./registry.ts";
 
-type PacketTest = NonNullable<ListOptions["wherePacket"]>;
+/** All that a typed filter asks of a packet, beside its frame and its text. Many packets are alike in it. */
+export interface Traits extends Pick<Packet, "direction" | "connection" | "isRoutine"> {
+  layers: { protocol: string }[];
+}
+
+type TraitsTest = (packet: Traits, findings: unknown[]) => boolean;
+
+export interface TypedFilter extends PacketFilter {
+  wherePacket: TraitsTest;
+}
+
+type FrameRange = [first: number, last: number];
 
 const ALIASES: Record<string, string> = { tx: "sent", rx: "received", errors: "findings" };
 
@@ -11,44 +23,62 @@ const PAGE = { openingFrames: 3000, aroundFinding: 8, packets: 5000 };
 
 /** The start of a capture and what surrounds the marked frames, without routine packets. */
 export function drawnAround(marked: number[], frameCount: number): ListOptions {
-  const around = marked.map((frame): [number, number] => [frame - PAGE.aroundFinding, frame + PAGE.aroundFinding]);
-  const wherePacket: PacketTest = ({ isRoutine }, findings, frame) =>
+  const around = marked.map((frame): FrameRange => [frame - PAGE.aroundFinding, frame + PAGE.aroundFinding]);
+  const wherePacket: PacketFilter["wherePacket"] = ({ isRoutine }, findings, frame) =>
     !isRoutine || findings.length > 0 || marked.includes(frame);
   // The numbers of a text log may begin anywhere.
   const last = frameCount <= PAGE.openingFrames ? Number.POSITIVE_INFINITY : PAGE.openingFrames;
-  return { frames: [[1, last], ...around], wherePacket, limit: PAGE.packets, details: true };
+  return { ...withinFrames([[1, last], ...around]), wherePacket, limit: PAGE.packets, details: true };
 }
 
 /** All terms must match. */
-export function parseFilter(filter: string): Pick<ListOptions, "frames" | "wherePacket" | "where"> {
-  const frames: [number, number][] = [];
-  const packetTests: PacketTest[] = [];
+export function parseFilter(filter: string): TypedFilter {
+  const [frames, otherFrames]: [FrameRange[], FrameRange[]] = [[], []];
+  const traitsTests: TraitsTest[] = [];
   const rowTests: ((row: PacketRow) => boolean)[] = [];
   const terms = filter.toLowerCase().replace(/\bframes?[\s:]*(?=\d)/g, "frames:");
   for (const [, sign, phrase, word = ""] of terms.matchAll(/([-!]?)(?:["“']([^"”']*)["”']|([^\s,]+))/g)) {
     const wanted = sign === "";
     const range = /^(?:frames:(\d+)$|(?:frames:)?(\d+)(?:[-–]|\.\.)(\d*)$)/.exec(word);
-    const test = packetTest(Object.hasOwn(ALIASES, word) ? ALIASES[word]! : word);
+    const choices = word.split("|").map(traitsTest);
     if (range) {
       const [first, last] = [Number(range[1] ?? range[2]), Number(range[1] ?? (range[3] || Number.POSITIVE_INFINITY))];
-      if (wanted) frames.push([first, last]);
-      else rowTests.push(({ frame }) => frame < first || frame > last);
-    } else if (test) packetTests.push((packet, findings, frame) => test(packet, findings, frame) === wanted);
+      (wanted ? frames : otherFrames).push([first, last]);
+    } else if (choices.every((test) => test !== undefined))
+      traitsTests.push((packet, findings) => choices.some((test) => test(packet, findings)) === wanted);
     else rowTests.push((row) => textOf(row).includes(phrase ?? word) === wanted);
   }
   return {
-    frames: frames.length > 0 ? frames : undefined,
-    wherePacket: (packet, findings, frame) => packetTests.every((test) => test(packet, findings, frame)),
+    ...withinFrames(frames, otherFrames),
+    wherePacket: (packet, findings) => traitsTests.every((test) => test(packet, findings)),
     where: rowTests.length > 0 ? (row) => rowTests.every((test) => test(row)) : undefined,
   };
 }
 
-function packetTest(word: string): PacketTest | undefined {
+/** @param ranges none stands for all frames */
+function withinFrames(ranges: FrameRange[], except: FrameRange[] = []): PacketFilter {
+  if (ranges.length + except.length === 0) return {};
+  const wanted: FrameRange[] = ranges.length > 0 ? ranges : [[0, Number.POSITIVE_INFINITY]];
+  const isIn = (some: FrameRange[], frame: number): boolean =>
+    some.some((range) => frame >= range[0] && frame <= range[1]);
+  return {
+    firstFrame: Math.min(...wanted.map(([first]) => first)),
+    lastFrame: Math.max(...wanted.map(([, last]) => last)),
+    hasFrame: (frame) => isIn(wanted, frame) && !isIn(except, frame),
+  };
+}
+
+function traitsTest(typed: string): TraitsTest | undefined {
+  const word = Object.hasOwn(ALIASES, typed) ? ALIASES[typed]! : typed;
   const connection = /^(?:conn(?:ection)?[:=]|#)(\d+)$/.exec(word)?.[1];
   if (connection) return (packet) => packet.connection === Number(connection);
   if (word === "sent" || word === "received") return ({ direction }) => direction === word;
   if (word === "findings") return (_, findings) => findings.length > 0;
-  const ids = PROTOCOLS.filter(({ filters }) => filters.includes(word)).map(({ id }) => id);
+  if (word === "routine") return ({ isRoutine = false }, findings) => isRoutine && findings.length === 0;
+  const named = /^protocol:(\w+)$/.exec(word)?.[1];
+  const ids = named
+    ? [named.toUpperCase()]
+    : PROTOCOLS.filter(({ filters }) => filters.includes(word)).map(({ id }) => id);
   return ids.length > 0 ? ({ layers }) => layers.some(({ protocol }) => ids.includes(protocol)) : undefined;
 }
 

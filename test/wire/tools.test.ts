@@ -66,6 +66,8 @@ it.each([
   [{ filter: "findings" }, [12, 20, 23]],
   [{ filter: 'att "battery level" -gatt' }, [9]],
   [{ filter: "conn:1, frames 20-22" }, [20, 21]],
+  [{ filter: "protocol:HCI_CMD|gatt -1-5 -routine" }, [6, 10, 21]],
+  [{ filter: "smp|nonsense" }, []],
   [{ offset: 21 }, [22, 23]],
   [{ filter: "nothing like this" }, []],
 ])("list_capture_packets %j", async (args, frames) => {
@@ -77,6 +79,8 @@ it("a list says how to go on, and a frame is shown with its keys masked unless a
   expect(await list({ frame: 17 })).toMatch(/Confirm Value: \(masked\)[^$]*06 00 03 \*\* \*\*/);
   expect(await list({ frame: 17, show_secrets: true })).toContain("33".repeat(16));
   expect(await list({ frame: 24 })).toBe("There is no frame 24. The last is frame 23.");
+  expect(await list({ filter: "mqtt" })).toContain("No packet matches in the capture's 23 frames.");
+  expect(await list({ filter: "smp 1-5" })).toContain("No packet matches in those frames.");
 });
 
 it("a file large enough for a thread of its own is analysed, listed and refused like a small one", async () => {

@@ -1,7 +1,8 @@
 /** The ways to read a capture. Their arguments are copied between threads, and so hold no functions. */
 import { analyzeCapture } from "../../captures/analyze.ts";
 import type { CaptureOptions } from "../../captures/dissect.ts";
-import { type DumpOptions, dumpPackets, type ListOptions, listPackets } from "../../captures/list.ts";
+import { type DumpOptions, dumpPackets } from "../../captures/dump.ts";
+import { type ListOptions, listPackets } from "../../captures/list.ts";
 import { drawnAround, parseFilter } from "../../captures/packet-filter.ts";
 import type { ViewOptions } from "../../captures/views/subject.ts";
 

@@ -2,9 +2,10 @@
 
 import type { Analysis } from "../../captures/analyze.ts";
 import type { DecodeOptions } from "../../captures/decoders.ts";
+import type { DumpOptions, PacketDump } from "../../captures/dump.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
 import { parseLeKeys } from "../../captures/keys.ts";
-import type { DumpOptions, PacketDump, PacketPage, PacketRow } from "../../captures/list.ts";
+import type { PacketPage, PacketRow, PageOptions } from "../../captures/list.ts";
 import type { OnRows } from "../../captures/row-stream.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { mqttVersionOf } from "../../protocols/mqtt/version-names.ts";
@@ -52,6 +53,12 @@ export type CitedPacket = Omit<PacketRow, "layers" | "findings"> & {
 };
 export type CitedPage = Omit<PacketPage, "packets"> & { packets: CitedPacket[] };
 
+export interface PacketWindow extends Pick<CitedPage, "packets" | "offset" | "notes"> {
+  /** Of all rows that match. It may still grow until `isCounted`, so ask again. */
+  total: number;
+  isCounted: boolean;
+}
+
 export interface CaptureReport extends Omit<Analysis, "findings"> {
   findings: Cited<Finding>[];
   /** For the HTML page. */
@@ -91,25 +98,39 @@ export async function selectPackets(
   call: Call,
 ): Promise<CitedPage> {
   const { filter, frame, offset, limit, showSecrets, onRows } = selection;
-  if (showSecrets && call.settings.http && !call.settings.http.allowsSecrets) {
-    const remedy = "Leave out show_secrets, or have the server started with --allow-secrets.";
-    throw new SpecwireError("bad_input", "This server does not show secrets over HTTP.", remedy);
-  }
-  const path = await capturePath(request.filepath, call.settings);
   const chosen: Job<"list">["options"] = frame
-    ? { frames: [[frame, frame]], limit: Math.min(limit, MAX_PACKETS_OF_A_FRAME), details: true, showSecrets }
+    ? { filter: `frame:${frame}`, limit: Math.min(limit, MAX_PACKETS_OF_A_FRAME), details: true }
     : {
         filter,
         limit,
         onRows: onRows && (async (packets) => onRows((await cited({ packets, notes: [] }, call)).packets)),
       };
-  const options = { ...(await decodeOptions(request, call)), ...chosen, offset };
-  const page = await cited(await readCapture({ name: "list", path, options }, call), call);
-  if (frame && frame > page.lastFrame) {
+  const page = await citedPage(request, { ...chosen, offset, showSecrets }, call);
+  if (frame && page.end && frame > page.end.lastFrame) {
     const problem = [...page.notes.slice(0, 1), `There is no frame ${frame}.`].join(" ");
-    throw new SpecwireError("not_found", problem, `The last is frame ${page.lastFrame}.`);
+    throw new SpecwireError("not_found", problem, `The last is frame ${page.end.lastFrame}.`);
   }
   return page;
+}
+
+/** Some rows of a list that scrolls. */
+export async function packetWindow(
+  request: CaptureRequest,
+  window: PageOptions & { filter?: string },
+  call: Call,
+): Promise<PacketWindow> {
+  const { packets, offset, count, notes } = await citedPage(request, { ...window, counts: true }, call);
+  return { packets, offset, total: count!.total, isCounted: count!.isFinal, notes };
+}
+
+async function citedPage(request: CaptureRequest, page: Job<"list">["options"], call: Call): Promise<CitedPage> {
+  if (page.showSecrets && call.settings.http && !call.settings.http.allowsSecrets) {
+    const remedy = "Leave out show_secrets, or have the server started with --allow-secrets.";
+    throw new SpecwireError("bad_input", "This server does not show secrets over HTTP.", remedy);
+  }
+  const path = await capturePath(request.filepath, call.settings);
+  const options = { ...(await decodeOptions(request, call)), ...page };
+  return cited(await readCapture({ name: "list", path, options }, call), call);
 }
 
 /** Packets with their bytes and without citations, so that the library is not waited for. */

@@ -76,7 +76,7 @@ export const captureParse = defineTool({
       summary: `${row.protocol} ${row.summary}`,
     }));
     const statistics = {
-      total_packets: framesRead,
+      total_packets: framesRead!,
       returned_packets: packets.length,
       by_type: tally(packets.map((packet) => packet.type)),
       by_direction: { TX: 0, RX: 0, ...tally(packets.map((packet) => packet.direction)) },

@@ -33,7 +33,8 @@ export function fittingCount(lines: string[]): number {
 export function packetList(page: CitedPage, offset: number, isBounded: boolean): PacketList {
   const packets = page.packets.slice(0, isBounded ? fittingCount(page.packets.map(packetLine)) : undefined);
   const hasMore = page.more || packets.length < page.packets.length;
-  const remarks = packets.length > 0 ? [] : [`No packet matches in the capture's ${page.framesRead} frames.`];
+  const searched = page.end ? `the capture's ${page.end.frames} frames` : "those frames";
+  const remarks = packets.length > 0 ? [] : [`No packet matches in ${searched}.`];
   return { packets, nextOffset: hasMore ? offset + packets.length : undefined, notes: [...page.notes, ...remarks] };
 }
 
