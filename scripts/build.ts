@@ -3,6 +3,7 @@ import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build, type InputOptions, type Plugin } from "rolldown";
 import manifest from "../package.json" with { type: "json" };
 import { sha256 } from "../src/system/files.ts";
+import { buildViewer } from "./build-viewer.ts";
 import { bundleMqtt } from "./bundle-mqtt.ts";
 import { writeDeclarations } from "./declarations.ts";
 import { writeThirdPartyNotices } from "./third-party-notices.ts";
@@ -127,8 +128,7 @@ const bundles = await build(
   })),
 );
 chmodSync(manifest.bin.specwire, 0o755);
-writeThirdPartyNotices(
-  bundles.flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []))),
-);
+const files = [...bundles, ...(await buildViewer())].flatMap(({ output }) => output);
+writeThirdPartyNotices(files.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
 if (withLibrary) writeDeclarations();
 await bundleMqtt(format);

@@ -15,6 +15,7 @@ import { withSession } from "./session.ts";
 import { addSettingFlags } from "./settings.ts";
 import { printable } from "./terminal.ts";
 import { addCallCommand, addToolCommand } from "./tool-commands.ts";
+import { addUiCommand } from "./ui-command.ts";
 import { addWireCommands } from "./wire-commands.ts";
 
 /** A usage error repeats the mistyped argument, and clients keep a server's errors in their logs. */
@@ -34,6 +35,7 @@ if (wanted !== "decode") program.version(VERSION);
 addSettingFlags(program);
 
 addServeCommand(program);
+addUiCommand(program);
 
 program
   .command("index")

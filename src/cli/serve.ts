@@ -6,6 +6,7 @@ import { settingsOf } from "./settings.ts";
 
 interface ServeFlags {
   http?: boolean;
+  ui?: boolean;
   allowSecrets?: boolean;
   host?: string;
   port?: string;
@@ -23,6 +24,7 @@ export function addServeCommand(program: Command): void {
     .option("--allow-host <names>", "comma-separated names under which clients or a proxy reach the server")
     .command("serve")
     .description("run the MCP server (also without a command, when stdin is not a terminal)")
+    .option("--ui", "with --http, offer the viewer too; it needs SPECWIRE_TOKEN")
     .option("--bridge <url>", "only pass stdio on to the HTTP server at this URL")
     .action((_flags, command: Command) => serve(command));
 }
@@ -45,21 +47,19 @@ export async function serve(command: Command): Promise<void> {
     return (await import("../mcp/bridge.ts")).bridgeTo(serverUrl(flags.bridge), process.env.SPECWIRE_TOKEN);
   const settings = settingsOf(command);
   if (wantsHttp(command))
-    return (await import("../mcp/http.ts")).serveOverHttp({ ...settings, http: httpSettings(flags, process.env) });
+    return (await import("./team-server.ts")).serveTeam({ ...settings, http: httpSettings(flags, process.env) });
+  if (flags.ui) throw new SpecwireError("bad_input", "--ui is for HTTP.", "Add --http, or run `specwire ui`.");
   if (flags.host || flags.port || flags.allowHost)
     throw new SpecwireError("bad_input", "--host, --port and --allow-host are for HTTP.", "Add --http.");
   (await import("../mcp/stdio.ts")).serveOverStdio(settings);
 }
 
 function httpSettings(flags: ServeFlags, env: NodeJS.ProcessEnv): HttpSettings {
-  const port = (flags.port ?? env.MCP_PORT)?.trim() || "8000";
-  if (!/^\d+$/.test(port) || Number(port) > 65_535) {
-    throw new SpecwireError("bad_input", `"${port}" is no port.`, "Give a number up to 65535.");
-  }
   return {
+    viewer: flags.ui,
     allowsSecrets: flags.allowSecrets,
     host: (flags.host ?? env.MCP_HOST)?.trim().replace(/^\[|\]$/g, "") || "127.0.0.1",
-    port: Number(port),
+    port: portOf((flags.port ?? env.MCP_PORT)?.trim() || "8000"),
     token: env.SPECWIRE_TOKEN?.trim() || undefined,
     allowHosts:
       flags.allowHost
@@ -67,6 +67,11 @@ function httpSettings(flags: ServeFlags, env: NodeJS.ProcessEnv): HttpSettings {
         .match(/[^,\s]+/g)
         ?.map((name) => name.replace(/:\d+$/, "")) ?? [],
   };
+}
+
+export function portOf(port: string): number {
+  if (/^\d+$/.test(port) && Number(port) <= 65_535) return Number(port);
+  throw new SpecwireError("bad_input", `"${port}" is no port.`, "Give a number up to 65535.");
 }
 
 export function serverUrl(url: string): URL {

@@ -1,8 +1,8 @@
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Settings } from "../model/settings.ts";
+import { beginServing } from "../serving/lifetime.ts";
 import { enabledToolsets } from "../tools/catalog.ts";
-import { beginServing } from "./lifetime.ts";
 import { announceChanges } from "./resource-changes.ts";
 import { createServer } from "./server.ts";
 

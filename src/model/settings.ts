@@ -16,6 +16,8 @@ export interface HttpSettings {
   token?: string;
   /** Names besides loopback's that Host and Origin may give. */
   allowHosts: string[];
+  /** The viewer is served beside MCP. */
+  viewer?: boolean;
 }
 
 /** What flags and variables decide, with defaults applied and paths absolute. */
@@ -41,6 +43,8 @@ export interface Settings {
   isUsersOwnAct?: boolean;
   /** Set while serving over HTTP, where callers are not the user whose files these are. */
   http?: HttpSettings;
+  /** Where the viewer keeps dropped files and finds its examples, which remote callers may read too. */
+  viewerFolders?: string[];
   /** A folder with the OASIS documents, or the URL of a mirror, in place of OASIS's site. */
   sources?: string;
 }

@@ -14,7 +14,7 @@ import { MQTT_VERSIONS } from "../protocols/mqtt/versions.ts";
 import { fetchSource, readSource } from "../standards/mqtt/sources.ts";
 import { MqttTexts } from "../standards/mqtt/texts.ts";
 import { download } from "../system/download.ts";
-import { fileHolds, writeAtomically } from "../system/files.ts";
+import { fileHolds, safeFileName, writeAtomically } from "../system/files.ts";
 import { absolutePath, isWebUrl, urlBelow } from "../system/locations.ts";
 
 interface Candidate {
@@ -144,7 +144,5 @@ async function read(name: string, bytes: Uint8Array, format: Format | undefined)
     await thread.stop();
   }
   if (reading.failure !== undefined) throw new SpecwireError("unreadable", `${name} was not added.`, reading.failure);
-  // The library skips names that begin with a dot, and a site's name for a file must not pick a folder.
-  const safeName = name.slice(-120).replace(/[\p{Cc}/\\:*?"<>|]|^[.~]+/gu, "_");
-  return { name: safeName, bytes, summary: reading.summary };
+  return { name: safeFileName(name), bytes, summary: reading.summary };
 }

@@ -32,3 +32,8 @@ export function isReadOnly(folder: string): boolean {
     return /^(?:EROFS|EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? "");
   }
 }
+
+/** A name that someone else chose picks no folder, and does not begin with a dot, which the library would skip. */
+export function safeFileName(name: string): string {
+  return name.slice(-120).replace(/[\p{Cc}/\\:*?"<>|]|^[.~]+/gu, "_");
+}

@@ -50,22 +50,31 @@ export async function enabledToolsets({ toolsets, readOnly }: Settings): Promise
   }));
 }
 
-export async function findTool(name: string, settings: Settings): Promise<Tool> {
+export async function findTool(name: string, settings: Settings, isViewer = false): Promise<Tool> {
   const tools = (await enabledToolsets(settings)).flatMap((toolset) => toolset.tools);
-  const tool = tools.find((enabled) => enabled.name === name);
-  if (tool) return tool;
-  const owner = (await allToolsets()).find((toolset) => toolset.tools.some((known) => known.name === name));
-  if (owner && settings.toolsets.includes(owner.name))
-    throw new SpecwireError("unavailable", `${name} makes changes.`, "Start specwire without --read-only.");
-  if (owner) {
-    const flag = owner.name === "broker" ? "--broker URL" : `--toolsets +${owner.name}`;
+  const enabled = tools.find((tool) => tool.name === name);
+  if (enabled) return enabled;
+  const viewers = isViewer ? await (await import("./viewer/toolset.ts")).findViewerTool(name) : undefined;
+  const found = viewers ?? (await findInAnyToolset(name));
+  if (!found) {
+    const remedy = `Use one of: ${tools.map((known) => known.name).join(", ")}.`;
+    throw new SpecwireError("not_found", `There is no tool "${name}".`, remedy);
+  }
+  const { tool, toolset } = found;
+  if (toolset && !settings.toolsets.includes(toolset)) {
+    const flag = toolset === "broker" ? "--broker URL" : `--toolsets +${toolset}`;
     throw new SpecwireError("unavailable", `${name} is off.`, `Start specwire with ${flag}.`);
   }
-  throw new SpecwireError(
-    "not_found",
-    `There is no tool "${name}".`,
-    `Use one of: ${tools.map((known) => known.name).join(", ")}.`,
+  if (settings.readOnly && !allowedWhenReadOnly(tool.effect))
+    throw new SpecwireError("unavailable", `${name} makes changes.`, "Start specwire without --read-only.");
+  return tool;
+}
+
+async function findInAnyToolset(name: string): Promise<{ tool: Tool; toolset: string } | undefined> {
+  const all = (await allToolsets()).flatMap((toolset) =>
+    toolset.tools.map((tool) => ({ tool, toolset: toolset.name })),
   );
+  return all.find(({ tool }) => tool.name === name);
 }
 
 /** Says how to turn on the radio tools that a remedy names, if they are off. */

@@ -20,10 +20,11 @@ export async function invoke(name: string, given: Record<string, unknown>, conte
 async function attempt(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
   let wordError: Tool["wordError"];
   try {
-    const tool = await findTool(name, context.settings);
+    const tool = await findTool(name, context.settings, context.isViewer);
     wordError = tool.wordError;
     const args = parseArguments(tool, given);
     const data = await context.library.healing(() => tool.run(args, context));
+    if (context.isViewer && !context.format) return { ok: true, text: "", data };
     const format = tool.formats?.[context.format ?? ""] ?? (tool.render ? undefined : JSON.stringify);
     const text = format ? format(data) : withReadingNotes(tool.render!(data), data);
     return { ok: true, text, data, image: tool.image?.(data), fails: tool.fails?.(data) };

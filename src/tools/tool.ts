@@ -6,6 +6,8 @@ import type { Effect } from "./effects.ts";
 export interface Context extends Call {
   /** One of the tool's `formats`: the answer is exported, and so is given whole and not in pages. */
   format?: string;
+  /** The caller is the viewer. It has tools of its own, and needs no text unless it names a format. */
+  isViewer?: boolean;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a list of tools holds data of every type

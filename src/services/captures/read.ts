@@ -21,7 +21,7 @@ const SMALL_FILE_BYTES = 2 ** 20;
 /** A caller may read any capture, unless the caller is remote. */
 export async function capturePath(given: string, settings: Settings): Promise<string> {
   if (!settings.http) return absolutePath(given);
-  const folders = settings.folders.map((folder) => folder.path);
+  const folders = [...settings.folders.map((folder) => folder.path), ...(settings.viewerFolders ?? [])];
   return fileToSend(given, { ...settings, allowPaths: [...settings.allowPaths, ...folders] });
 }
 

@@ -13,14 +13,18 @@ export interface HttpRefusal {
   headers?: Record<string, string>;
 }
 
+/** Who asks: an MCP client, the viewer's own page, or a browser that fetches the viewer's code, which is no secret. */
+export type Caller = "client" | "page" | "browser";
+
 /** @throws if the server would offer, without a token, more than a local user's specifications */
-export function requireSafeSetup({ host, token, allowHosts }: HttpSettings, toolsets: string[]): void {
+export function requireSafeSetup({ host, token, allowHosts, viewer }: HttpSettings, toolsets: string[]): void {
   const remedy = "Set SPECWIRE_TOKEN to a long random secret, which clients send as a bearer token.";
-  const exposure = !isLoopback(host)
-    ? `Serving on ${host}`
-    : allowHosts.length > 0
-      ? `Serving as ${allowHosts[0]}`
-      : toolsets.some(needsToken) && "Serving the radio or broker tools over HTTP";
+  const exposure = [
+    !isLoopback(host) && `Serving on ${host}`,
+    allowHosts.length > 0 && `Serving as ${allowHosts[0]}`,
+    toolsets.some(needsToken) && "Serving the radio or broker tools over HTTP",
+    viewer && "Serving the viewer",
+  ].find(Boolean);
   if (exposure && !token) throw new SpecwireError("bad_input", `${exposure} needs a token.`, remedy);
 }
 
@@ -28,6 +32,7 @@ export function requireSafeSetup({ host, token, allowHosts }: HttpSettings, tool
 export function refusalOf(
   { headers }: IncomingMessage,
   { host, token, allowHosts }: HttpSettings,
+  caller: Caller,
 ): HttpRefusal | undefined {
   const names = [...localhostAllowedHostnames(), host, ...allowHosts];
   // On a network a machine goes by many names. There the token is the guard, unless the names are listed.
@@ -35,14 +40,19 @@ export function refusalOf(
   if (checksHost && !validateHostHeader(headers.host, names).ok) {
     return { status: 403, message: "This Host is not allowed. Name it with --allow-host." };
   }
-  if (!validateOriginHeader(headers.origin, names).ok) {
+  const isOwnPage = caller !== "client" && URL.parse(headers.origin ?? "")?.host === headers.host;
+  if (!isOwnPage && !validateOriginHeader(headers.origin, names).ok) {
     return { status: 403, message: "This Origin is not allowed. Name it with --allow-host." };
   }
   const given = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
-  if (!token || timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return undefined;
+  if (!token || caller === "browser" || isSameSecret(given, token)) return undefined;
   return {
     status: 401,
     message: "Send the server's token as Authorization: Bearer.",
     headers: { "www-authenticate": "Bearer" },
   };
+}
+
+export function isSameSecret(given: string, secret: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(secret)));
 }

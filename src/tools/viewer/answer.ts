@@ -1,0 +1,33 @@
+/** A call of the viewer's, the same from its own server and through an MCP host. */
+import * as z from "zod";
+import type { Call } from "../../services/runtime.ts";
+import { invoke } from "../invoke.ts";
+import { withoutPrivatePaths } from "../private-paths.ts";
+
+export const ViewerRequest = z.object({
+  tool: z.string(),
+  args: z.record(z.string(), z.unknown()).default({}),
+  format: z.string().optional(),
+});
+
+export type ViewerRequest = z.output<typeof ViewerRequest>;
+
+/** @returns the outcome as JSON, with the bytes among the data's own fields in base64 */
+export async function answerViewer({ tool, args, format }: ViewerRequest, call: Call): Promise<string> {
+  const outcome = await invoke(tool, args, { ...call, format, isViewer: true });
+  if (!outcome.ok) return JSON.stringify(outcome);
+  if (format) return JSON.stringify({ ok: true, text: outcome.text });
+  const answer = { ok: true, data: withBytesAsText(outcome.data) };
+  const json = JSON.stringify(answer);
+  const hide = (text: string): string => withoutPrivatePaths(text, call.settings, false);
+  // Hiding string by string keeps the JSON whole. It is slow, and seldom needed.
+  if (hide(json) === json) return json;
+  return JSON.stringify(answer, (_, value) => (typeof value === "string" ? hide(value) : value));
+}
+
+function withBytesAsText(data: unknown): unknown {
+  if (typeof data !== "object" || data === null || Array.isArray(data)) return data;
+  const asText = (value: unknown): unknown =>
+    value instanceof Uint8Array ? Buffer.from(value).toString("base64") : value;
+  return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, asText(value)]));
+}

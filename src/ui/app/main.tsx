@@ -1,0 +1,15 @@
+import { render } from "preact";
+import { setTransport } from "./api.ts";
+import { route } from "./router.ts";
+import { callServer } from "./server.ts";
+import { Shell } from "./shell.tsx";
+import { takeTokenFromAddress } from "./token.ts";
+
+setTransport(callServer);
+takeTokenFromAddress().finally(() => {
+  // The address of a new run can be pasted into an open page, which then does not load again.
+  route.follow(takeTokenFromAddress);
+  const root = document.getElementById("app")!;
+  root.replaceChildren();
+  render(<Shell />, root);
+});
