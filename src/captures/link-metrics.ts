@@ -26,6 +26,22 @@ export interface LinkSettings {
   serverReceiveMaximum: number;
 }
 
+export const SETTING_NAMES: Record<keyof LinkSettings, [label: string, unit?: string]> = {
+  intervalMs: ["interval", "ms"],
+  latency: ["latency"],
+  timeoutMs: ["timeout", "ms"],
+  subrateFactor: ["subrate factor"],
+  txPhy: ["TX PHY"],
+  rxPhy: ["RX PHY"],
+  attMtu: ["ATT MTU"],
+  txOctets: ["TX data length"],
+  rxOctets: ["RX data length"],
+  sniffIntervalMs: ["sniff interval (0 is active)", "ms"],
+  keepAliveSeconds: ["Keep Alive", "s"],
+  clientReceiveMaximum: ["the client's Receive Maximum"],
+  serverReceiveMaximum: ["the server's Receive Maximum"],
+};
+
 export type LinkSeries = { [Name in keyof LinkSettings]?: SettingChange<LinkSettings[Name]>[] };
 
 /** The bytes are those of L2CAP, of audio data or of MQTT, with their own headers. */
@@ -37,8 +53,8 @@ export interface Throughput {
   peakBytesPerSecond: number;
   /** The longest time between two of its packets, and the frame that ended it. */
   longestPause: { seconds: number; frame: number };
-  /** The bytes in each step, from `start` in seconds since 1970. */
-  overTime: { start: number; stepSeconds: number; bytes: number[] };
+  /** The bytes in each step and in its busiest second, from `start` in seconds since 1970. */
+  overTime: { start: number; stepSeconds: number; bytes: number[]; peaks: number[] };
 }
 
 export interface ResponseTime {
@@ -146,9 +162,9 @@ class Flow {
   /** The second since `start` that is being counted. */
   private second = 0;
   private bytesInSecond = 0;
-  private peak = 0;
   private stepSeconds = 1;
   private steps: number[] = [];
+  private peaks: number[] = [];
 
   constructor(
     readonly sender: string,
@@ -176,29 +192,37 @@ class Flow {
 
   summary(): Throughput {
     this.closeSecond();
-    const { sender, start, stepSeconds, steps } = this;
+    const { sender, start, stepSeconds, steps, peaks } = this;
     const bytes = steps.reduce((sum, step) => sum + step, 0);
     return {
       sender,
       bytes,
       bytesPerSecond: rounded(bytes / Math.max(1, this.latest - start)),
-      peakBytesPerSecond: this.peak,
+      peakBytesPerSecond: Math.max(...peaks),
       longestPause: { seconds: rounded(this.pause), frame: this.pauseFrame },
-      overTime: { start, stepSeconds, bytes: steps },
+      overTime: { start, stepSeconds, bytes: steps, peaks },
     };
   }
 
   private closeSecond(): void {
     while (this.second >= MAX_STEPS * this.stepSeconds) {
-      this.steps = this.steps.flatMap((bytes, at, all) => (at % 2 === 0 ? bytes + (all[at + 1] ?? 0) : []));
+      this.steps = inPairs(this.steps, (a, b) => a + b);
+      this.peaks = inPairs(this.peaks, Math.max);
       this.stepSeconds *= 2;
     }
     const step = Math.floor(this.second / this.stepSeconds);
-    while (this.steps.length <= step) this.steps.push(0);
+    while (this.steps.length <= step) {
+      this.steps.push(0);
+      this.peaks.push(0);
+    }
     this.steps[step]! += this.bytesInSecond;
-    this.peak = Math.max(this.peak, this.bytesInSecond);
+    this.peaks[step] = Math.max(this.peaks[step]!, this.bytesInSecond);
     this.bytesInSecond = 0;
   }
+}
+
+function inPairs(values: number[], join: (a: number, b: number) => number): number[] {
+  return values.flatMap((value, at) => (at % 2 === 0 ? join(value, values[at + 1] ?? 0) : []));
 }
 
 function rounded(value: number): number {

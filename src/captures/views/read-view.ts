@@ -5,6 +5,7 @@ import { MQTT_FIELD, MqttPacket } from "../../protocols/mqtt/wire/packet.ts";
 import { SN_TYPE } from "../../protocols/mqtt-sn/messages.ts";
 import type { AttPdu } from "../bluetooth/link.ts";
 import { type CaptureOptions, dissect } from "../dissect.ts";
+import type { Journal } from "../journal.ts";
 import { NO_BYTES, type Packet } from "../packet.ts";
 
 export interface CapturedMessage extends TopicMessage {
@@ -13,7 +14,8 @@ export interface CapturedMessage extends TopicMessage {
   connection?: number;
 }
 
-interface Reader {
+export interface Reader {
+  onPacket?(packet: Packet, frame: number, time: number): void;
   onAtt?(event: AttPdu, time: number): void;
   onMessage?(message: CapturedMessage): void;
   isDone?(): boolean;
@@ -23,11 +25,12 @@ interface Reader {
 export async function readForView(
   path: string,
   options: CaptureOptions,
-  { onAtt, onMessage, isDone }: Reader,
-): Promise<{ start: number; notes: string[] }> {
+  { onPacket, onAtt, onMessage, isDone }: Reader,
+): Promise<{ start: number; notes: string[]; journal: Journal }> {
   const notes = new Set<string>();
   const pdus: AttPdu[] = [];
-  const onPacket = (packet: Packet, frame: number, time: number): boolean => {
+  const read = (packet: Packet, frame: number, time: number): boolean => {
+    onPacket?.(packet, frame, time);
     for (const event of pdus.splice(0)) onAtt?.(event, time);
     const layer = packet.layers[0]!;
     if (onMessage && layer instanceof MqttPacket && layer.name === "PUBLISH") {
@@ -38,13 +41,13 @@ export async function readForView(
       notes.add("MQTT-SN's messages are left out. The filter mqtt-sn lists them as packets.");
     return isDone?.() ?? false;
   };
-  const { start, flaw, journal } = await dissect(path, onPacket, {
+  const { start, flaw, journal } = await dissect(path, read, {
     ...options,
     onAtt: (event) => void pdus.push(event),
   });
   const gaps = journal.coverage.gaps.filter(({ kind }) => kind !== "begun late" && kind !== "ended early");
   const lacks = gaps.map(({ evidence }) => `The capture may lack packets: ${evidence}.`);
-  return { start, notes: [...(flaw ? [flaw] : []), ...lacks, ...journal.notes, ...notes] };
+  return { start, notes: [...(flaw ? [flaw] : []), ...lacks, ...journal.notes, ...notes], journal };
 }
 
 function messageOf(

@@ -8,8 +8,8 @@ import { draining } from "../row-stream.ts";
 import { Accesses, type Operation, serverName, uuidDigits, valueText } from "./att-accesses.ts";
 import { isDeclaration } from "./gatt-table.ts";
 import { type NamedNumber, numbersInLayer, numbersInPayload } from "./numbers.ts";
-import { type CapturedMessage, readForView } from "./read-view.ts";
-import { subjectOf, type ViewOptions, type ViewPage } from "./subject.ts";
+import { type CapturedMessage, type Reader, readForView } from "./read-view.ts";
+import { type Subject, subjectOf, type ViewOptions, type ViewPage } from "./subject.ts";
 
 export interface ValueRow {
   frame: number;
@@ -44,11 +44,31 @@ export async function listValues(
   path: string,
   { filter, offset, limit, onRows, ...options }: ValueOptions,
 ): Promise<ViewPage<ValueRow>> {
-  const subject = subjectOf(filter);
-  const [reader, births] = [new Accesses(), new SparkplugBirths()];
   const rows: ValueRow[] = [];
   let matches = 0;
   const isOnPage = (): boolean => ++matches > offset && matches <= offset + limit;
+  const reader = valueReader(subjectOf(filter), (row) => rows.push(row), isOnPage);
+  const isDone = (): boolean => matches > offset + limit;
+  let firstTime = 0;
+  const onStart = (time: number): void => {
+    firstTime = time;
+  };
+  const streaming = draining(rows, onRows && ((found) => onRows(found, firstTime)));
+  const { start, notes } = await readForView(path, { ...options, ...streaming, onStart }, { ...reader, isDone });
+  if (matches === 0)
+    notes.push(
+      "No value matches. The views gatt and topics show what there is; a UUID or name needs its discovery in the capture.",
+    );
+  return { rows, more: isDone(), start, notes };
+}
+
+/** @param isWanted is asked of each value that matches, before the costly work on it */
+export function valueReader(
+  subject: Subject,
+  onValue: (row: ValueRow) => void,
+  isWanted = (): boolean => true,
+): Reader {
+  const [reader, births] = [new Accesses(), new SparkplugBirths()];
 
   const onAtt = (event: AttPdu, time: number): void => {
     const { link, server } = event;
@@ -61,21 +81,21 @@ export async function listValues(
         uuid: attribute && uuidDigits(attribute.uuid),
         name: attribute && attributeName(attribute.uuid),
       };
-      if (!subject.hasAttribute(device, about) || !isOnPage()) continue;
+      if (!subject.hasAttribute(device, about) || !isWanted()) continue;
       const numbers = decoded && (decoded.holdsSecret || !access.value?.type.secret) ? numbersInLayer(decoded) : [];
-      rows.push({ frame, time, connection, device, operation, ...about, ...valueText(access), numbers });
+      onValue({ frame, time, connection, device, operation, ...about, ...valueText(access), numbers });
     }
   };
 
   const onMessage = (message: CapturedMessage): void => {
     const { frame, time, connection, from, topic, qos, isRetained, payload, size, contentType } = message;
-    const isShown = subject.hasConnection(connection) && subject.hasTopic(topic) && isOnPage();
+    const isShown = subject.hasConnection(connection) && subject.hasTopic(topic) && isWanted();
     // Every birth must be read, for the messages after it.
     if (!isShown && !isSparkplugTopic(topic)) return;
     const isCut = size > payload.length;
     const described = describePayload(payload, { topic, contentType, births, isCut, maxChars: MAX_PAYLOAD.chars });
     if (!isShown) return;
-    rows.push({
+    onValue({
       frame,
       time,
       connection,
@@ -90,16 +110,5 @@ export async function listValues(
     });
   };
 
-  const isDone = (): boolean => matches > offset + limit;
-  let firstTime = 0;
-  const onStart = (time: number): void => {
-    firstTime = time;
-  };
-  const streaming = draining(rows, onRows && ((found) => onRows(found, firstTime)));
-  const { start, notes } = await readForView(path, { ...options, ...streaming, onStart }, { onAtt, onMessage, isDone });
-  if (matches === 0)
-    notes.push(
-      "No value matches. The views gatt and topics show what there is; a UUID or name needs its discovery in the capture.",
-    );
-  return { rows, more: isDone(), start, notes };
+  return { onAtt, onMessage };
 }

@@ -4,6 +4,7 @@ import type { CaptureOptions } from "../../captures/dissect.ts";
 import { type DumpOptions, dumpPackets } from "../../captures/dump.ts";
 import { type ListOptions, listPackets } from "../../captures/list.ts";
 import { drawnAround, parseFilter } from "../../captures/packet-filter.ts";
+import type { PlotOptions } from "../../captures/views/plots.ts";
 import type { ViewOptions } from "../../captures/views/subject.ts";
 
 const JOBS = {
@@ -21,6 +22,8 @@ const JOBS = {
     (await import("../../captures/views/values.ts")).listValues(path, options),
   topics: async (path: string, options: ViewOptions) =>
     (await import("../../captures/views/topics.ts")).listTopics(path, options),
+  plots: async (path: string, options: PlotOptions) =>
+    (await import("../../captures/views/plots.ts")).readPlots(path, options),
   connections: async (path: string, options: ViewOptions) =>
     (await import("../../captures/views/connections.ts")).listConnections(path, options),
 };

@@ -1,29 +1,20 @@
 /** A connection's settings, throughput and response times in words. */
-import type { LinkSettings, LinkSummary, ResponseTime, Throughput } from "../../captures/link-metrics.ts";
+import {
+  type LinkSettings,
+  type LinkSummary,
+  type ResponseTime,
+  SETTING_NAMES,
+  type Throughput,
+} from "../../captures/link-metrics.ts";
 import { joined } from "../../services/wording.ts";
 
-const SETTINGS: Record<keyof LinkSettings, [label: string, unit?: string]> = {
-  intervalMs: ["interval", "ms"],
-  latency: ["latency"],
-  timeoutMs: ["timeout", "ms"],
-  subrateFactor: ["subrate factor"],
-  txPhy: ["TX PHY"],
-  rxPhy: ["RX PHY"],
-  attMtu: ["ATT MTU"],
-  txOctets: ["TX data length"],
-  rxOctets: ["RX data length"],
-  sniffIntervalMs: ["sniff interval (0 is active)", "ms"],
-  keepAliveSeconds: ["Keep Alive", "s"],
-  clientReceiveMaximum: ["the client's Receive Maximum"],
-  serverReceiveMaximum: ["the server's Receive Maximum"],
-};
 /** How much is worded in an analysis, and in the view of connections. The data has all. */
 const SHOWN = { brief: { changes: 4, responseTimes: 2 }, full: { changes: 40, responseTimes: 40 } };
 
 export function linkLines(link: LinkSummary, detail: keyof typeof SHOWN = "brief"): string[] {
   const { series, throughput, responseTimes } = link;
   const shown = SHOWN[detail];
-  const settings = Object.entries(SETTINGS).flatMap(([name, [label, unit]]) => {
+  const settings = Object.entries(SETTING_NAMES).flatMap(([name, [label, unit]]) => {
     const texts = series[name as keyof LinkSettings]?.map(({ value, frame }, index) =>
       joined([`${value}`, unit, index > 0 && `(frame ${frame})`], " "),
     );
