@@ -187,6 +187,19 @@ describeWith([...programs, paho], "the proxy before Mosquitto", () => {
     expect(report.text).toMatch(/kept alive: .* after a PINGREQ that got no answer/);
   });
 
+  it("marks its faults in its file, so that an analysis does not blame the broker", async () => {
+    const save = join(tempDir(), "run.pcapng");
+    const { call, port, stop } = await proxied({ save, faults: ["drop PUBACK times 1"] });
+    const device = await rawDevice(port);
+    const publish = (id) => mqttPacket(0x32, mqttString("marked"), id, "00");
+    device.send(v5.connect(), publish("0001"), publish("0002"));
+    await device.received(2);
+    await stop();
+    const { totals, text } = await call("analyze_capture", { filepath: save });
+    expect(totals).toMatchObject({ violation: 0, warning: 0 });
+    expect(text).toContain("the proxy dropped PUBACK to the device");
+  });
+
   it("keeps the password of a malformed CONNECT out of its file", async () => {
     const save = join(tempDir(), "run.pcapng");
     const { port, stop } = await proxied({ save });

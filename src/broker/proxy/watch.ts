@@ -1,5 +1,6 @@
 /** Shows one connection to the capture's rules, to the checks that span connections, and to the file. */
 import type { Finding, Story } from "../../captures/journal.ts";
+import { markDisturbed, PAUSE, proxyComment } from "../../captures/network/proxy-marks.ts";
 import { StreamSniffer } from "../../captures/network/stream-sniffer.ts";
 import { NO_BYTES } from "../../captures/packet.ts";
 import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
@@ -35,8 +36,8 @@ export class Watch implements Party, Watched {
   private readonly mask = new SecretMask();
   private clientPieces = 0;
   private connackHeardAt = Number.POSITIVE_INFINITY;
-  /** For the next frame in the file. */
-  private comment: string | undefined = undefined;
+  /** What the proxy has done since the last frame, for the next one's comment. */
+  private readonly deeds = new Set<string>();
 
   constructor(
     private readonly monitor: Monitor,
@@ -99,15 +100,20 @@ export class Watch implements Party, Watched {
   /** @param deed continues "The proxy …" */
   suffered(deed: string): void {
     this.story.tell(`the proxy ${deed}`);
-    this.comment = `Before this frame, the proxy ${deed}.`;
+    this.deeds.add(deed);
     this.monitor.sessions.suffered(this, deed);
     this.disturb();
   }
 
   /** The proxy has not read from that side, or from either, for so long. */
   unread(seconds: number, sender?: Role): void {
-    if (sender !== "server") this.stream.unheard(ENDS.client);
-    if (seconds >= DISTURBING_SECONDS) this.disturb();
+    if (sender !== "server") {
+      this.stream.unheard(ENDS.client);
+      this.deeds.add(PAUSE.ofDevice);
+    }
+    if (seconds < DISTURBING_SECONDS || this.isDisturbed) return;
+    this.deeds.add(PAUSE.long);
+    this.disturb();
   }
 
   closed(by: Role, isReset: boolean): void {
@@ -126,7 +132,7 @@ export class Watch implements Party, Watched {
   end(ending?: string): void {
     const { monitor, story } = this;
     monitor.readClock();
-    if (ending && this.comment) this.frame("server", TCP.reset | TCP.ack);
+    if (ending && this.isDisturbed && this.deeds.size > 0) this.frame("server", TCP.reset | TCP.ack);
     this.stream.end();
     story.ending ??= ending ?? "closed";
     monitor.sessions.closed(this);
@@ -138,11 +144,8 @@ export class Watch implements Party, Watched {
   private disturb(): void {
     if (this.isDisturbed) return;
     this.isDisturbed = true;
-    this.stream.disturbed();
+    markDisturbed(this.stream, this.monitor.journal);
     this.monitor.forwarding.forget(this);
-    this.monitor.journal.note(
-      "Where the proxy caused a fault or held traffic up for seconds, the device is judged by what reached it, and the broker's packets only one by one.",
-    );
   }
 
   private notMqtt(bytes: Buffer): void {
@@ -160,8 +163,8 @@ export class Watch implements Party, Watched {
     journal.frame++;
     if (recording) {
       const headers = this.headers.of(sender, flags, end - start, sender === "server" || this.hasHeardConnack);
-      recording.frame(journal.time, headers, bytes.subarray(start, end), this.comment);
+      recording.frame(journal.time, headers, bytes.subarray(start, end), proxyComment(this.deeds));
     }
-    this.comment = undefined;
+    if (this.deeds.size > 0) this.deeds.clear();
   }
 }

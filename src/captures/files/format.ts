@@ -11,6 +11,8 @@ export interface Frame {
   missing: number;
   /** What the record says of itself: btsnoop's flags, PacketLogger's type, or pcapng's direction. */
   flags: number;
+  /** The first of pcapng's comments on it. */
+  comment?: string;
 }
 
 /** The link types of the formats that have no number in pcap. */

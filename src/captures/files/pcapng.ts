@@ -4,7 +4,7 @@ const BLOCK = { section: 0x0a0d0d0a, interface: 1, oldPacket: 2, simplePacket: 3
 const SECRETS_BLOCK = 10;
 const TLS_KEY_LOG = 0x544c534b;
 const BYTE_ORDER = 0x1a2b3c4d;
-const OPTION = { flags: 2, resolution: 9, timeOffset: 14 };
+const OPTION = { comment: 1, flags: 2, resolution: 9, timeOffset: 14 };
 const MAX_INTERFACES = 65_536;
 const READ_BLOCKS = new Set(Object.values(BLOCK));
 
@@ -52,6 +52,7 @@ class Pcapng implements CaptureFormat {
       const original = this.uint32(buffer, at + 8);
       frame.data = buffer.subarray(at + 12, Math.min(end, at + 12 + original));
       [frame.linkType, frame.missing, frame.flags] = [this.interfaces[0].linkType, original - frame.data.length, 0];
+      frame.comment = undefined;
       return "frame";
     }
     if (type === BLOCK.section) this.interfaces = [];
@@ -82,12 +83,15 @@ class Pcapng implements CaptureFormat {
     frame.data = buffer.subarray(at + 28, at + 28 + captured);
     frame.missing = Math.max(0, this.uint32(buffer, at + 24) - captured);
     frame.flags = flags ? this.uint32(flags, 0) & 3 : 0;
+    frame.comment = this.option(buffer, at + 28 + padded(captured), end, OPTION.comment)?.toString();
     return "frame";
   }
 
-  private option(buffer: Buffer, start: number, end: number, code: number, size: number): Buffer | undefined {
-    for (let at = start; at + 4 + size <= end; at += 4 + padded(this.uint16(buffer, at + 2))) {
-      if (this.uint16(buffer, at) === code) return buffer.subarray(at + 4, at + 4 + size);
+  /** @param size of its value, if that is fixed */
+  private option(buffer: Buffer, start: number, end: number, code: number, size?: number): Buffer | undefined {
+    for (let at = start; at + 4 <= end; at += 4 + padded(this.uint16(buffer, at + 2))) {
+      const stop = at + 4 + (size ?? this.uint16(buffer, at + 2));
+      if (this.uint16(buffer, at) === code && stop <= end) return buffer.subarray(at + 4, stop);
     }
     return undefined;
   }

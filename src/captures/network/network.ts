@@ -9,6 +9,7 @@ import { Attempts } from "./attempts.ts";
 import type { DatagramProtocol } from "./datagrams.ts";
 import { endsOf, type Flow, Flows } from "./flows.ts";
 import { ENCRYPTED_WIFI, ipOffset } from "./link-headers.ts";
+import { followProxyComment } from "./proxy-marks.ts";
 import { readSegment, type Segment, TCP_FLAGS, TRANSPORT } from "./segments.ts";
 import type { End } from "./stream.ts";
 import type { StreamProtocol } from "./stream-decoder.ts";
@@ -100,6 +101,7 @@ class NetworkDissector implements Dissector {
     const end = flow.sender;
     const sniffer = flow.open?.sniffer;
     this.hasEmitted = false;
+    if (frame.comment && sniffer) followProxyComment(frame.comment, sniffer, this.journal);
     if (flow.attempt || segment.flags & TCP_FLAGS.syn) this.attempt(flow, end);
     else if (flow.accepted && end === sniffer?.opener) this.locate(flow);
     this.follow(flow, end, frame.data);
