@@ -117,6 +117,10 @@ const sections = (...blocks) => [["# 1 Rules", ...blocks]];
 test.each([
   ["The flag shall be != 0.", "The flag shall be = 0."],
   ["The key shall be taken from octet[1].", "The key shall be taken from octet[2]."],
+  ["The rest shall be size - len octets.", "The rest shall be size len octets."],
+  ["The last index shall be len-1 here.", "The last index shall be len1 here."],
+  ["The value shall be ATT_MTU 3 at most.", "The value shall be ATT_MTU-3 at most."],
+  ["It shall keep a table 16 entries long.", "It shall keep a table 32 entries long."],
   ["The mask shall be a & b.", "The mask shall be a | b."],
   ["The window shall be (n + 1) × 2 slots.", "The window shall be n + 1 × 2 slots."],
   ["The range shall be [0, 100).", "The range shall be [0, 100]."],
@@ -168,6 +172,22 @@ test.each([
 ])("the cell “%s” → “%s” is a change", async (...values) => {
   const [before, after] = values.map((value) => sections(table("", ["Name", "Value"], [["Size of the jug", value]])));
   expect(await changes(before, after)).toEqual([["text changed", "1", "1"]]);
+});
+
+test.each([
+  ["It shall stop - even when cold.", "It shall stop, even when cold."],
+  ["The name shall be in UTF-8 here.", "The name shall be in UTF8 here."],
+  ["It shall do as table 16 shows.", "It shall do as table 17 shows."],
+])("“%s” → “%s” is no change", async (before, after) => {
+  expect(await changes(sections(before), sections(after))).toEqual([]);
+});
+
+test("an item's number is a change where it jumps, and not where the list only goes on from another", async () => {
+  const modes = (...numbers) =>
+    sections(...["Keep warm.", "Boil hard.", "Switch off."].map((mode, at) => `${numbers[at]}. ${mode}`));
+  expect(await changes(modes(1, 2, 3), modes(1, 2, 7))).toEqual([["text changed", "1", "1"]]);
+  expect(await changes(modes(1, 2, 3), modes(0, 1, 2))).toEqual([["text changed", "1", "1"]]);
+  expect(await changes(modes(1, 2, 3), modes(1, 1, 2))).toEqual([]);
 });
 
 test("a value that moves to another column is a change, and a renamed column changes no row", async () => {

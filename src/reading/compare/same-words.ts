@@ -4,6 +4,7 @@ import { referencesIn } from "../../documents/references.ts";
 import type { Spec } from "../../library/spec.ts";
 import { bibliographyEntry } from "../cited-documents.ts";
 import { targetIn } from "../cited-places.ts";
+import { changesHiddenNumber } from "./hidden-numbers.ts";
 import type { UnitPair } from "./match-units.ts";
 import type { Unit } from "./version-text.ts";
 import { wordsOf } from "./wording.ts";
@@ -14,7 +15,12 @@ const BRACKETED_NUMBER = /(?<!\b(?:in|of|[Ss]ee) ?)\[\d+\]/g;
 /** @param successors the position in `to` of each section of `from` */
 export function differsAnyway(pair: UnitPair, from: Spec, to: Spec, successors: Map<number, number>): boolean {
   if (pair[0].statement.text === pair[1].statement.text) return false;
-  return changesColumn(pair) || changesBracketedNumber(pair, from, to) || pointsElsewhere(pair, from, to, successors);
+  return (
+    changesColumn(pair) ||
+    changesHiddenNumber(pair) ||
+    changesBracketedNumber(pair, from, to) ||
+    pointsElsewhere(pair, from, to, successors)
+  );
 }
 
 /** A row's text names the column of each cell. If no column was renamed, other names mean that a cell has moved. */
