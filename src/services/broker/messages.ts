@@ -7,6 +7,16 @@ import { describePayload, type Payload, type SparkplugBirths } from "../../proto
 import { citeError } from "../clauses.ts";
 import type { Call } from "../runtime.ts";
 
+/** Those of 5.0, as answers give them and `mqtt_publish` takes them. */
+export interface MessageProperties {
+  content_type?: string;
+  utf8?: boolean;
+  message_expiry?: number;
+  response_topic?: string;
+  correlation_data?: string;
+  user_properties?: string[];
+}
+
 export interface Message {
   /** Of its arrival, in ISO form. */
   time: string;
@@ -16,15 +26,7 @@ export interface Message {
   isRetained: boolean;
   size: number;
   payload: Omit<Payload, "value"> & { value?: unknown };
-  /** Those of 5.0, named as `mqtt_publish` takes them. */
-  properties?: {
-    content_type?: string;
-    utf8?: boolean;
-    message_expiry?: number;
-    response_topic?: string;
-    correlation_data?: string;
-    user_properties?: string[];
-  };
+  properties?: MessageProperties;
 }
 
 export interface GapReport {

@@ -6,21 +6,15 @@ import { quoted } from "../../protocols/field.ts";
 import { type Rule, referencesOf } from "../../protocols/mqtt/wire/rules.ts";
 import { formatReference, ReferencedError } from "../../protocols/reference.ts";
 import { requirePublishable } from "./access.ts";
-import { correlationBytes } from "./messages.ts";
+import { correlationBytes, type MessageProperties } from "./messages.ts";
 import { checkString, checkTopic, type Target } from "./targets.ts";
 
-export interface PublishRequest extends Target {
+export interface PublishRequest extends Target, MessageProperties {
   topic: string;
   payload: string;
   encoding: "text" | "hex" | "base64";
   qos: number;
   retain: boolean;
-  content_type?: string;
-  utf8?: boolean;
-  message_expiry?: number;
-  response_topic?: string;
-  correlation_data?: string;
-  user_properties?: string[];
   topic_alias?: number;
 }
 
