@@ -7,6 +7,7 @@ import { CitedDocuments } from "./cited-documents.ts";
 import { placeCited, targetIn } from "./cited-places.ts";
 import type { PieceRange } from "./read-section.ts";
 import { isTestSuite, subjectOfTests } from "./tests/test-cases.ts";
+import type { TestLink } from "./tests/trace.ts";
 
 export interface CrossReference {
   /** As the text has it. */
@@ -56,6 +57,15 @@ export function crossReferencesIn(
     }
   }
   return [...found.values()];
+}
+
+/** A test case's references to an absent version lead where its links do, which weigh the titles of the whole suite. */
+export function asLinked(references: CrossReference[], links: TestLink[]): CrossReference[] {
+  return references.map((found) => {
+    const { text, absentVersion } = found;
+    const link = absentVersion && links.find(({ reference }) => reference.text === text);
+    return link ? { text, ...link.place, absentVersion } : found;
+  });
 }
 
 /** What tells which section is meant. A test suite lists bare numbers, and says in its titles what they are about. */

@@ -73,7 +73,7 @@ export async function getSection(
     : undefined;
   const { snapshot } = resolved;
   const { spec, notes } = test ?? resolved;
-  const { crossReferencesIn, referrersOf } = await import("../reading/cross-references.ts");
+  const { asLinked, crossReferencesIn, referrersOf } = await import("../reading/cross-references.ts");
   const root = findSection(spec, named.section);
   const { ranges, ...page } = readSection(spec, root, { ...options, ...test?.view });
   const shown = ranges.map(({ section }) => section);
@@ -84,7 +84,7 @@ export async function getSection(
     readingProblems: options.subsections ? spec.problemsUnder(root) : [],
     ...page,
     subsections: shortList(options.subsections ? [] : spec.children(root), label),
-    references: shortList(references, (reference) => targetOf(reference, spec)),
+    references: shortList(asLinked(references, test?.links ?? []), (reference) => targetOf(reference, spec)),
     referredToBy: shortList(options.cursor ? [] : referrersOf(spec, root), label),
     ...(test ? { testCase: test.listed } : {}),
   };

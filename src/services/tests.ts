@@ -33,6 +33,7 @@ export interface OpenedTest {
   /** How to read its section. */
   view: Required<Pick<SectionReadOptions, "subsections" | "piecesOf">>;
   listed: ListedTest;
+  links: TestLink[];
 }
 
 /** A test case with those of its references that an answer shows. */
@@ -83,6 +84,7 @@ export async function openTest(call: Call, named: ResolvedSpec, id: string): Pro
     ],
     view: { subsections: false, piecesOf: () => pieces },
     listed: listed(found!),
+    links: found!.links,
   };
 }
 

@@ -143,6 +143,18 @@ describe("test cases", () => {
     expect(answer).toContain("[2] 2.2 → unresolved: it cites version 0.9");
   });
 
+  test("a reference that a test case's title places is not also unresolved", async () => {
+    const suite = SUITE.replace("[1] 2.1", "[2] 2.2").replace("### 2.1 Boiling water", "### 2.1 Sizes");
+    const folder = tempDir({
+      "old.md": profile("1.0", boiling("2.1", 100), "### 2.2 Pouring\n\nThe KU may drip."),
+      "suite.md": suite.replace("[One cup]", "[Pouring one cup]"),
+    });
+    const { stdout } = await runCli(["get", "old.md", "KP/TG/WHI/BV-01-C", "--specs", folder, "--no-semantic"]);
+    expect(stdout).toContain("Pouring ([2] 2.2 of version 0.9, matched by title)");
+    expect(stdout).toMatch(/\[2\] 2\.2 → .*matched by title/);
+    expect(stdout).not.toContain("unresolved");
+  });
+
   test("an ICS item has its row, its condition and its tests", async () => {
     const answer = await text("lookup_spec", { query: "KP 2/24" });
     for (const part of ["Large pot", "Prerequisite", "Mandatory in offices", "KP/TG/WHI/BV-01-C"])
