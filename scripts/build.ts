@@ -6,7 +6,7 @@ import { sha256 } from "../src/system/files.ts";
 import { buildViewer } from "./build-viewer.ts";
 import { bundleMqtt } from "./bundle-mqtt.ts";
 import { writeDeclarations } from "./declarations.ts";
-import { writeThirdPartyNotices } from "./third-party-notices.ts";
+import { modulesIn, writeThirdPartyNotices } from "./third-party-notices.ts";
 
 const READ_WORKER = "src/services/read-worker.ts";
 
@@ -128,7 +128,6 @@ const bundles = await build(
   })),
 );
 chmodSync(manifest.bin.specwire, 0o755);
-const files = [...bundles, ...(await buildViewer())].flatMap(({ output }) => output);
-writeThirdPartyNotices(files.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
+writeThirdPartyNotices([...modulesIn(bundles), ...(await buildViewer())]);
 if (withLibrary) writeDeclarations();
 await bundleMqtt(format);

@@ -1,6 +1,7 @@
 /** Writes the licence of every package whose code the build has copied into dist/. */
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { RolldownOutput } from "rolldown";
 
 const NOTICES_FILE = "dist/THIRD-PARTY-NOTICES.txt";
 const PACKAGE_FOLDER = /^.*node_modules[/\\](?:@[^/\\]+[/\\])?[^/\\]+/;
@@ -8,6 +9,10 @@ const PACKAGE_FOLDER = /^.*node_modules[/\\](?:@[^/\\]+[/\\])?[^/\\]+/;
 const INLINED_PACKAGE = /^\/\/#region .*\/node_modules\/((?:@[^/]+\/)?[^/]+)/gm;
 const LICENCE_FILE = /^(?:licen[cs]e|copying|notice)/i;
 const RULE = `\n\n${"=".repeat(80)}\n\n`;
+
+export function modulesIn(bundles: RolldownOutput[]): string[] {
+  return bundles.flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
+}
 
 /** @param modules the paths of all bundled modules */
 export function writeThirdPartyNotices(modules: string[]): void {

@@ -1,6 +1,4 @@
 import {
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
   type InputRequiredResult,
   inputRequired,
   inputResponse,
@@ -9,6 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { SpecwireError } from "../model/errors.ts";
 import type { Question, User } from "../services/runtime.ts";
+import { capabilitiesOf } from "./capabilities.ts";
 
 /** MCP asks by ending the call, and the client repeats it with the answer. */
 export class ElicitedUser implements User {
@@ -18,10 +17,10 @@ export class ElicitedUser implements User {
   private constructor(private readonly responses: Record<string, unknown> | undefined) {}
 
   /** Nothing if the client cannot show a form. */
-  static of(server: Server, { mcpReq }: ServerContext): ElicitedUser | undefined {
-    const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
-    const { elicitation } = envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
-    return elicitation && (elicitation.form || !elicitation.url) ? new ElicitedUser(mcpReq.inputResponses) : undefined;
+  static of(server: Server, request: ServerContext): ElicitedUser | undefined {
+    const { elicitation } = capabilitiesOf(server, request) ?? {};
+    const showsForms = elicitation && (elicitation.form || !elicitation.url);
+    return showsForms ? new ElicitedUser(request.mcpReq.inputResponses) : undefined;
   }
 
   get hasAnswered(): boolean {

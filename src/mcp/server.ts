@@ -12,6 +12,8 @@ import { enabledToolsets, instructionsFor } from "../tools/catalog.ts";
 import { EFFECTS } from "../tools/effects.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
 import type { Tool } from "../tools/tool.ts";
+import { answerView, showsApps, VIEW_CALL, withViews } from "./apps.ts";
+import { capabilitiesOf } from "./capabilities.ts";
 import { ElicitedUser } from "./elicitation.ts";
 import { servePrompts } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
@@ -20,10 +22,14 @@ import { serveResources } from "./resources.ts";
 export async function createServer(runtime: Runtime, { maySubscribe = true } = {}): Promise<McpServer> {
   const { settings } = runtime;
   const toolsets = await enabledToolsets(settings);
+  const tools = toolsets.flatMap((toolset) => toolset.tools);
   const mcp = new McpServer({ name: "specwire", version: VERSION }, { instructions: await instructionsFor(settings) });
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
-  server.setRequestHandler("tools/list", () => ({ tools: toolsets.flatMap(({ tools }) => tools.map(toListed)) }));
+  server.setRequestHandler("tools/list", (_, request) => {
+    const listed = tools.map(toListed);
+    return { tools: showsApps(capabilitiesOf(server, request)) ? withViews(listed) : listed };
+  });
   server.setRequestHandler("tools/call", async ({ params }, request) => {
     const { mcpReq } = request;
     const progressToken = params._meta?.progressToken;
@@ -38,13 +44,11 @@ export async function createServer(runtime: Runtime, { maySubscribe = true } = {
     };
     const user = ElicitedUser.of(server, request);
     const context = { ...runtime, signal: mcpReq.signal, progress, oneShot: false, waitsForIndex: false, user };
+    if (params.name === VIEW_CALL.name && showsApps(capabilitiesOf(server, request)))
+      return answerView(params.arguments, context);
     const outcome = await invoke(params.name, params.arguments ?? {}, context);
     // A tool that is only off stays a result, which the model reads: it says how to turn the tool on.
-    if (
-      !outcome.ok &&
-      outcome.code === "not_found" &&
-      !toolsets.some(({ tools }) => tools.some(({ name }) => name === params.name))
-    )
+    if (!outcome.ok && outcome.code === "not_found" && !tools.some(({ name }) => name === params.name))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, outcome.text);
     if (user?.request) return user.request;
     return toResult(outcome);

@@ -1,6 +1,7 @@
 /** A call of the viewer's, the same from its own server and through an MCP host. */
 import * as z from "zod";
 import type { Call } from "../../services/runtime.ts";
+import { findTool } from "../catalog.ts";
 import { invoke } from "../invoke.ts";
 import { withoutPrivatePaths } from "../private-paths.ts";
 
@@ -23,6 +24,14 @@ export async function answerViewer({ tool, args, format }: ViewerRequest, call: 
   // Hiding string by string keeps the JSON whole. It is slow, and seldom needed.
   if (hide(json) === json) return json;
   return JSON.stringify(answer, (_, value) => (typeof value === "string" ? hide(value) : value));
+}
+
+/** A view in an MCP host only reads this machine. Else a tool that the host would ask the user about could pass unseen. */
+export async function answerFramedView(given: unknown, call: Call): Promise<string> {
+  const request = ViewerRequest.safeParse(given).data;
+  const tool = request && (await findTool(request.tool, call.settings, true).catch(() => undefined));
+  if (request && (!tool || tool.effect === "read")) return answerViewer(request, call);
+  return JSON.stringify({ ok: false, code: "bad_input", text: "A view can only read. Use `specwire ui` for this." });
 }
 
 function withBytesAsText(data: unknown): unknown {
