@@ -49,7 +49,7 @@ export async function newPage(origin) {
   browser ??= chromium.launch({ executablePath });
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await (await browser).newPage({ viewport: WIDTHS.laptop, permissions });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(process.env.CI ? 90_000 : 30_000);
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("request", (request) => {

@@ -9,11 +9,12 @@ const describeSetup = defineTool({
   description: "Says what this server offers, so that the viewer shows only what works.",
   effect: "read",
   input: z.object({}),
-  run: async (_, { settings }) => ({
+  run: async (_, { settings, library }) => ({
     version: VERSION,
     toolsets: settings.toolsets,
     readOnly: settings.readOnly,
     isTeamServer: settings.http !== undefined,
+    isLibraryEmpty: (await library.update("keywords", { limitMs: 0 })).files.length === 0,
     exampleCaptures: await exampleFiles("captures"),
   }),
 });

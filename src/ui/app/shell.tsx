@@ -22,7 +22,8 @@ function SignedIn(): VNode {
   const screen = offered.find((each) => each.name === name);
 
   useLayoutEffect(() => {
-    if (!name && offered[0]) navigate(href(offered[0].name), { replace: true });
+    const first = setup.data?.isLibraryEmpty && offered.find((each) => each.name === "library");
+    if (!name && offered[0]) navigate(href((first || offered[0]).name), { replace: true });
     document.title = screen ? `${screen.title} · specwire` : "specwire";
   }, [name, setup.data]);
 
