@@ -12,6 +12,9 @@ export interface TextReference {
   part?: string;
   /** The other document that it points into: a label such as "[2]", or a name. */
   source?: string;
+  /** Where it stands in the text. In a list, that is its number alone. */
+  start: number;
+  end: number;
 }
 
 const NUMBER = String.raw`(?:[A-Z][.-]?)?\d{1,3}(?:[.\-‑–‐]\d{1,3})*(?:[a-z]\b)?(?![\w%]|\.\d)`;
@@ -61,13 +64,14 @@ export function referencesIn(text: string): TextReference[] {
     if (!match?.[0]) continue;
     const { volume, part, word = "", numbers, appendix, label } = match.groups!;
     START.lastIndex = REFERENCE.lastIndex;
+    const whole = { start: start.index, end: REFERENCE.lastIndex };
     if (label) {
-      for (const number of bareNumbers(text, start.index, REFERENCE.lastIndex)) {
-        found.push({ text: `${label} ${number}`, kind: "section", number, source: label });
+      for (const bare of placed(text, bareNumbers(text, start.index, whole.end), whole.end)) {
+        found.push({ text: `${label} ${bare.number}`, kind: "section", source: label, ...bare });
       }
       // "boolean[16]" and "buffer[2]" cite nothing.
       if (!/[\w\]]/.test(text[start.index - 1] ?? ""))
-        found.push({ text: label, kind: "document", number: "", source: label });
+        found.push({ text: label, kind: "document", number: "", source: label, ...whole });
       continue;
     }
     const source = sourceAround(text, start.index, REFERENCE.lastIndex);
@@ -75,13 +79,24 @@ export function referencesIn(text: string): TextReference[] {
     const rest = text.slice(REFERENCE.lastIndex, REFERENCE.lastIndex + LOOKS_AROUND);
     if (kind === "section" && !source && !volume && SOURCE_FURTHER_ON.test(rest)) continue;
     const listed = numbers?.match(new RegExp(NUMBER, "g")) ?? [appendix ?? ""];
-    for (const number of listed) {
+    for (const { number, ...inList } of placed(text, listed, whole.end - (numbers?.length ?? 0))) {
       const own =
         listed.length > 1 ? match[0].replace(`${word} ${numbers}`, `${word.replace(/s$/, "")} ${number}`) : match[0];
-      found.push({ text: source ? `${own} in ${source}` : own, kind, number, volume, part, source });
+      const place = listed.length > 1 ? inList : whole;
+      found.push({ text: source ? `${own} in ${source}` : own, kind, number, volume, part, source, ...place });
     }
   }
   return found;
+}
+
+/** @param numbers as they follow each other in the text, from `from` on */
+function placed(text: string, numbers: string[], from: number): Pick<TextReference, "number" | "start" | "end">[] {
+  let end = from;
+  return numbers.map((number) => {
+    const start = text.indexOf(number, end);
+    end = start + number.length;
+    return { number, start, end };
+  });
 }
 
 function bareNumbers(text: string, start: number, end: number): string[] {

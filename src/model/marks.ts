@@ -51,3 +51,21 @@ export function asTyped(text: string): string {
     .replace(/(?<=\p{L})\^\{(\d)\}(?=\p{L})/gu, "$1")
     .replace(/_\{([^{}]*)\}/g, "_$1 ");
 }
+
+export type TextStyle = "struck" | "raised" | "lowered";
+
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** Where a text has these marks, for a screen, which can show what they stand for. `inner` is without the signs. */
+export function stylesIn(text: string): (Stretch & { style: TextStyle; inner: Stretch })[] {
+  return [STRUCK, SCRIPT, FOOTNOTE_MARK].flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(({ 0: marked, index: start }) => {
+      const end = start + marked.length;
+      const style = pattern === STRUCK ? "struck" : marked.startsWith("_") ? "lowered" : "raised";
+      return { start, end, style, inner: { start: start + 2, end: end - (pattern === STRUCK ? 2 : 1) } };
+    }),
+  );
+}

@@ -1,6 +1,6 @@
 /** Follows what a text points to: places in its own document, and the documents that it cites. */
 import { KEYS } from "../documents/keys.ts";
-import { referencesIn } from "../documents/references.ts";
+import { referencesIn, type TextReference } from "../documents/references.ts";
 import type { Spec } from "../library/spec.ts";
 import type { Piece } from "../model/pieces.ts";
 import { CitedDocuments } from "./cited-documents.ts";
@@ -22,6 +22,14 @@ export interface CrossReference {
   absentVersion?: string;
 }
 
+export interface FollowedReference {
+  reference: TextReference;
+  /** Missing if nothing is known of the place. */
+  target?: CrossReference;
+  /** The other document that it points into. */
+  document?: CrossReference;
+}
+
 /**
  * @param available one version of each specification, and the others after those
  * @param piecesOf the text that the ranges count in
@@ -36,23 +44,12 @@ export function crossReferencesIn(
   const documents = new CitedDocuments(spec, available);
   const found = new Map<string, CrossReference>();
   for (const { section, from, to } of ranges) {
-    const { part, role } = spec.heading(section);
-    if (role === "contents" || role === "history") continue;
-    for (const piece of piecesOf(section).slice(from, to)) {
-      for (const reference of piece.kind === "code" ? [] : referencesIn(piece.text)) {
-        const { text, volume } = reference;
-        // A number that fails here may be meant of some other document; a volume is always the Core's.
-        const own = reference.source && !volume ? undefined : targetIn(spec, reference, part);
-        const source = reference.source ?? (volume ? "Core" : undefined);
-        if (own !== undefined && !shown.has(own)) found.set(text, { text, spec, section: own });
-        if (own !== undefined || !source) continue;
-        const cited = documents.get(source, part);
-        const { entry, absentVersion } = cited;
-        const target = placeCited(cited, reference, () => wordsAround(spec, section, piece));
-        if (target) found.set(text, { text, ...target, absentVersion });
-        else if (reference.kind !== "document" && absentVersion) found.set(text, { text, absentVersion });
-        else if (volume && !reference.source) found.set(text, { text });
-        if (entry) found.set(source, { text: source, entry, spec: cited.spec });
+    const pieces = piecesOf(section).slice(from, to);
+    for (const { text } of pieces.filter(({ kind }) => kind !== "code")) {
+      for (const { target, document } of followReferences(spec, section, text, documents)) {
+        // Without a document, it points into this one.
+        if (target && (document || !shown.has(target.section!))) found.set(target.text, target);
+        if (document?.entry) found.set(document.text, document);
       }
     }
   }
@@ -68,8 +65,35 @@ export function asLinked(references: CrossReference[], links: TestLink[]): Cross
   });
 }
 
+/** @param text a paragraph, row or cell of the section */
+export function followReferences(
+  spec: Spec,
+  section: number,
+  text: string,
+  documents: CitedDocuments,
+): FollowedReference[] {
+  const { part, role } = spec.heading(section);
+  if (role === "contents" || role === "history") return [];
+  const follow = (reference: TextReference): Omit<FollowedReference, "reference"> => {
+    const { text: written, volume } = reference;
+    // A number that fails here may be meant of some other document; a volume is always the Core's.
+    const own = reference.source && !volume ? undefined : targetIn(spec, reference, part);
+    if (own !== undefined) return { target: { text: written, spec, section: own } };
+    const source = reference.source ?? (volume ? "Core" : undefined);
+    if (!source) return {};
+    const cited = documents.get(source, part);
+    const { entry, absentVersion } = cited;
+    const document = { text: source, entry, spec: cited.spec };
+    const place = placeCited(cited, reference, () => wordsAround(spec, section, text));
+    if (place) return { document, target: { text: written, ...place, absentVersion } };
+    if (reference.kind !== "document" && absentVersion) return { document, target: { text: written, absentVersion } };
+    return { document, target: volume && !reference.source ? { text: written } : undefined };
+  };
+  return referencesIn(text).map((reference) => ({ reference, ...follow(reference) }));
+}
+
 /** What tells which section is meant. A test suite lists bare numbers, and says in its titles what they are about. */
-function wordsAround(spec: Spec, section: number, { text }: Piece): string {
+function wordsAround(spec: Spec, section: number, text: string): string {
   return isTestSuite(spec) ? `${subjectOfTests(spec, section)} ${text}` : text;
 }
 

@@ -23,6 +23,8 @@ export interface LibraryQuery {
   /** Comma-separated names of the documents to search. */
   filter?: string;
   topK?: number;
+  /** Official texts, as "mqtt@5.0", that are searched unless the query, the filter or a pin names a version. */
+  editions?: string[];
 }
 
 export interface LibraryPlan extends SearchPlan {
@@ -46,8 +48,14 @@ export interface MqttQuery {
 
 export async function planLibrarySearch(call: Call, asked: LibraryQuery): Promise<LibraryPlan> {
   const { mode, filter, topK } = asked;
-  const { pins } = call.settings;
-  const snapshot = await snapshotFor(call, [filter ?? asked.query], mode === "bm25" ? "keywords" : "embeddings");
+  const isPinned = editionsAmong(call.library.standards).some((one) => one.isNamedIn(call.settings.pins.join()));
+  const editions = filter || isPinned ? [] : (asked.editions ?? []);
+  const pins = [...call.settings.pins, ...editions];
+  const snapshot = await snapshotFor(
+    call,
+    [filter ?? asked.query, ...editions],
+    mode === "bm25" ? "keywords" : "embeddings",
+  );
   const query = cleanLine(asked.query);
   const scope = chooseScope(snapshot, query, filter, pins, call.longLived.get(SearchEngine).familiesOf);
   const { specs } = scope;

@@ -31,16 +31,28 @@ export async function searchMqtt(call: Call, query: MqttQuery, budgetFor: Budget
   return search(call, await planMqttSearch(call, query), budgetFor);
 }
 
-/** @throws in mode `semantic`, if there is no model */
+/** Without packing, for a list that a person looks through. */
+export async function rankLibrary(call: Call, query: LibraryQuery): Promise<Ranked<LibraryPlan>> {
+  return rank(call, await planLibrarySearch(call, query));
+}
+
 async function search<Plan extends SearchPlan>(
-  { library: { semantic }, longLived }: Runtime,
+  runtime: Runtime,
   plan: Plan,
   budgetFor: BudgetFor<Plan>,
 ): Promise<Searched<Plan>> {
+  const ranked = await rank(runtime, plan);
+  return { ...ranked, evidence: packWithNotes(ranked, budgetFor(ranked)) };
+}
+
+/** @throws in mode `semantic`, if there is no model */
+async function rank<Plan extends SearchPlan>(
+  { library: { semantic }, longLived }: Runtime,
+  plan: Plan,
+): Promise<Ranked<Plan>> {
   const ranking = await longLived.get(SearchEngine).rank(plan, semantic);
   // Only now, since a model may turn out not to load.
   const obstacle = plan.mode === "semantic" && semantic.obstacle;
   if (obstacle) throw new SpecwireError("unavailable", obstacle.message, "Mode bm25 needs no model.");
-  const ranked = { ...plan, ...ranking };
-  return { ...ranked, evidence: packWithNotes(ranking, budgetFor(ranked)) };
+  return { ...plan, ...ranking };
 }

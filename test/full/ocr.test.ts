@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import PDFDocument from "pdfkit";
 import { expect, test } from "vitest";
 import { Pdf } from "../../src/documents/pdf/pdfium.ts";
-import { renderPage } from "../../src/documents/pdf/render.ts";
+import { drawPicture } from "../../src/reading/pictures/draw.ts";
 import { LANTERN } from "../support/pdfs.ts";
 import { startServer, tempDir } from "../support/specwire.ts";
 
@@ -16,7 +16,9 @@ async function scanned(angles) {
       .addPage({ size })
       .translate(size[0] / 2, size[1] / 2)
       .rotate(angle);
-    scan.image(Buffer.from(renderPage(source, { page: index + 1 }).png), -306, -396, { width: 612 });
+    scan.image(Buffer.from(drawPicture(source, source.api.FPDF_LoadPage(source.handle, index), {}).png), -306, -396, {
+      width: 612,
+    });
   });
   source.close();
   scan.end();

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { beforeAll, describe, expect, test } from "vitest";
+import type { Spec } from "../../src/library/spec.ts";
 import { Renderer } from "../../src/reading/pictures/renderer.ts";
 import { sha256 } from "../../src/system/files.ts";
 import { endlessPdf } from "../support/pdfs.ts";
@@ -127,17 +128,15 @@ describe("pictures", () => {
   });
 
   test("a page that misses the deadline, or a changed file, fails alone", async () => {
+    const { signal } = new AbortController();
+    const fileAt = (path, hash = sha256(readFileSync(path))) =>
+      ({ provenance: { source: { path } }, hash, stored: { scan() {} } }) as unknown as Spec;
     const path = join(EXAMPLES, "Lantern_Service_v1.0.pdf");
-    const [request, { signal }] = [{ path, hash: sha256(readFileSync(path)), page: 1 }, new AbortController()];
-    const endless = {
-      path: join(tempDir({ "endless.pdf": endlessPdf() }), "endless.pdf"),
-      hash: sha256(endlessPdf()),
-      page: 1,
-    };
-    await expect(new Renderer(100).render(endless, signal)).rejects.toThrow("it took more than");
+    const endless = fileAt(join(tempDir({ "endless.pdf": endlessPdf() }), "endless.pdf"));
+    await expect(new Renderer(100).render(endless, 1, {}, signal)).rejects.toThrow("it took more than");
     const renderer = new Renderer();
-    await expect(renderer.render({ ...request, hash: "other" }, signal)).rejects.toThrow("has just changed");
-    expect((await renderer.render(request, signal)).width).toBeGreaterThan(900);
+    await expect(renderer.render(fileAt(path, "other"), 1, {}, signal)).rejects.toThrow("has just changed");
+    expect((await renderer.render(fileAt(path), 1, {}, signal)).width).toBeGreaterThan(900);
     await renderer.close();
   });
 });

@@ -44,7 +44,7 @@ function readTurned(
   engine: Engine,
   turn: number,
 ): { scan: PageScan; confidence: number; isUpright: boolean } {
-  const bitmap = straightened(pdf, page, turn);
+  const { bitmap, angle } = straightened(pdf, page, turn);
   const rules = findRules(bitmap);
   const cells = findRulings(rules).flatMap((ruling) => readTable(engine, bitmap, ruling));
   const rest = { ...bitmap, pixels: bitmap.pixels.slice() };
@@ -54,7 +54,7 @@ function readTurned(
   const confidence = confidenceOf([...free, ...inCells]);
   const legible = free.filter((line) => confidenceOf([line]) >= MIN_CONFIDENCE.line);
   const words = typedWords([...legible, ...overlooked(engine, rest, free), ...inCells], bitmap);
-  const scan = { width: bitmap.width / bitmap.scale, height: bitmap.height / bitmap.scale, words, rules };
+  const scan = { width: bitmap.width / bitmap.scale, height: bitmap.height / bitmap.scale, angle, words, rules };
   // The engine reads a column of turned text by itself, and then gives boxes that stand on end.
   const long = free.flatMap((line) => line.words).filter(({ text }) => text.length > 3);
   const onEnd = long.filter(({ left, top, right, bottom }) => bottom - top > right - left);
@@ -74,15 +74,15 @@ function overlooked(engine: Engine, page: Bitmap, read: ReadLine[]): ReadLine[] 
   return lines.filter((line) => hasWord(line) && confidenceOf([line]) >= MIN_CONFIDENCE.page);
 }
 
-function straightened(pdf: Pdf, page: number, turn: number): Bitmap {
+function straightened(pdf: Pdf, page: number, turn: number): { bitmap: Bitmap; angle: number } {
   const resolution = Math.min(RESOLUTION.most, resolutionOf(pdf, page) ?? RESOLUTION.most);
   const angle = turn + skewOf(drawPage(pdf, page, Math.min(resolution, RESOLUTION.forSkew), turn));
   const bitmap = onWhite(drawPage(pdf, page, resolution, angle));
   const factor = Math.ceil(RESOLUTION.least / Math.round(resolution));
-  if (factor === 1) return bitmap;
+  if (factor === 1) return { bitmap, angle };
   // In a coarse scan a thin stroke is only a light grey.
   const large = enlarged(bitmap, factor);
-  return { ...large, pixels: large.pixels.map((shade) => (shade * shade) / WHITE) };
+  return { bitmap: { ...large, pixels: large.pixels.map((shade) => (shade * shade) / WHITE) }, angle };
 }
 
 function confidenceOf(lines: ReadLine[]): number {

@@ -5,6 +5,8 @@ import type { Font, Word } from "../pdf/page-words.ts";
 export interface PageScan {
   width: number;
   height: number;
+  /** By which the page was turned clockwise about its middle to be read, in degrees. */
+  angle: number;
   words: ScannedWord[];
   rules: Box[];
 }

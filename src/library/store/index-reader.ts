@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
 import type { Place } from "../../documents/keys.ts";
+import type { PageScan } from "../../documents/ocr/scan.ts";
 import { isReadOnly } from "../../system/files.ts";
 import { type Database, openReadOnly, type SqlStatement, stillThere } from "../../system/sqlite.ts";
 import type { Member } from "../scan.ts";
 import type { FileRecord } from "./index-writer.ts";
 import { decodePostings, type Postings } from "./postings.ts";
 import type { Summary } from "./prepare.ts";
-import { joinedHash, openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
+import { firstHash, joinedHash, openIndex, ROWS_PER_DOCUMENT } from "./schema.ts";
 import { type DocumentIndex, StoredDocument } from "./stored-document.ts";
 
 const PAGE_CACHE_KB = 16_384;
@@ -82,6 +83,12 @@ export class IndexReader implements DocumentIndex {
   places(document: number, key: string): Place[] {
     const row = this.statement("SELECT places FROM entries WHERE key = ? AND document = ?").get(key, document);
     return row ? JSON.parse(row.places) : [];
+  }
+
+  /** @param hash a document's; those that a file joins share the file's scans */
+  scan(hash: string, page: number): PageScan | undefined {
+    const row = this.statement("SELECT content FROM scans WHERE hash = ? AND page = ?").get(firstHash(hash), page);
+    return row && JSON.parse(row.content);
   }
 
   /** The ids of the documents that have an entry, other projects' included, with the best rank that it has there. */

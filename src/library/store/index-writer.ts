@@ -32,7 +32,6 @@ export class IndexWriter {
     inTransaction(database, () => {
       const added = database.prepare("INSERT INTO documents (hash, summary) VALUES (?, ?)");
       const id = Number(added.run(hash, JSON.stringify(document.summary)).lastInsertRowid);
-      database.prepare("DELETE FROM scans WHERE hash = ?").run(hash);
       const firstRow = id * ROWS_PER_DOCUMENT;
 
       const addPart = database.prepare("INSERT INTO parts VALUES (?, ?, ?)");
@@ -89,7 +88,8 @@ export class IndexWriter {
         )
         .run(Date.now());
       database.exec(`DELETE FROM archives WHERE hash NOT IN (SELECT hash FROM files);
-        DELETE FROM scans WHERE substr(hash, 1, instr(hash, '+') - 1) NOT IN (SELECT hash FROM files)`);
+        DELETE FROM scans WHERE substr(hash, 1, instr(hash, '+') - 1) NOT IN (SELECT hash FROM files)
+          AND hash NOT IN (SELECT hash FROM documents)`);
       const expired = database.prepare("DELETE FROM documents WHERE unused_since < ? RETURNING id");
       for (const { id } of expired.all(Date.now() - KEEP_UNUSED_MS)) {
         for (const table of ["parts", "entries", "postings"])

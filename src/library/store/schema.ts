@@ -30,6 +30,11 @@ export function joinedHash(fileHash: string, position: number): string {
   return position > 0 ? `${fileHash}+${position}` : fileHash;
 }
 
+/** Undoes `joinedHash`. */
+export function firstHash(hash: string): string {
+  return hash.replace(/\+\d+$/, "");
+}
+
 /** The hash under which a file is stored once OCR has read its scanned pages. */
 export function ocrHash(fileHash: string): string {
   return `${fileHash}+ocr`;

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Place } from "../../documents/keys.ts";
+import type { PageScan } from "../../documents/ocr/scan.ts";
 import type { SpecDocument } from "../../model/document.ts";
 import type { FullText } from "../../model/full-text.ts";
 import { type Piece, piecesOf } from "../../model/pieces.ts";
@@ -15,6 +16,7 @@ export interface DocumentIndex {
   part(document: number, name: string): Uint8Array | string;
   section(document: number, position: number): string;
   places(document: number, key: string): Place[];
+  scan(hash: string, page: number): PageScan | undefined;
   documentsWith(key: string): Record<number, number>;
   postings(terms: string[]): Map<string, Postings[]>;
 }
@@ -83,6 +85,11 @@ export class StoredDocument {
 
   places(key: string): Place[] {
     return this.index.places(this.id, key);
+  }
+
+  /** The words of a page with their places, if OCR has read it. */
+  scan(page: number): PageScan | undefined {
+    return this.index.scan(this.hash, page);
   }
 
   passage(position: number): Passage & { section: number } {

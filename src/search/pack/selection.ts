@@ -132,7 +132,7 @@ function bestSentenceStart(text: string, termValues: Map<string, number>): numbe
   return best.start;
 }
 
-function likeliest({ probabilities }: Hit, pieces: number[]): number {
+export function likeliest({ probabilities }: Hit, pieces: number[]): number {
   return pieces.reduce(
     (best, piece) => ((probabilities.get(piece) ?? 0) > (probabilities.get(best) ?? 0) ? piece : best),
     pieces[0]!,

@@ -20,12 +20,20 @@ const MAX_UNKNOWN = { names: 3, chars: 60 };
 
 /** Those that hold whatever the answer shows. */
 export function searchNotes(library: Library, found: Found): string[] {
-  const { snapshot, versionsWanted, strayPins, doubtful, unknown } = found;
+  const { snapshot, versionsWanted, strayPins } = found;
   return [
     ...semanticNotes(library, found),
     ...incompleteNotes(library, snapshot),
     ...versionsWanted,
     strayPins.length > 0 && `--pin ${strayPins.join(",")} names no document of the library.`,
+    ...doubtNotes(library, found),
+  ].filter((note) => note !== false);
+}
+
+/** Why the results may be no answer. */
+export function doubtNotes(library: Library, found: Found): string[] {
+  const { doubtful, unknown } = found;
+  return [
     doubtful && (isIndexing(library, found) ? ASK_AGAIN : doubtNote(found)),
     unknown.length > 0 && `No exact match in the documents searched for ${listUnknown(unknown)}.`,
   ].filter((note) => note !== false);

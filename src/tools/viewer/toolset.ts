@@ -2,11 +2,13 @@
 import type { Tool } from "../tool.ts";
 import { tools as library } from "./library.ts";
 import { tools as setup } from "./setup.ts";
+import { tools as specs } from "./specs.ts";
 
 /** Each group is on while its toolset is. */
 const GROUPS = [
   { toolset: undefined, tools: setup },
   { toolset: "specs", tools: library },
+  { toolset: "specs", tools: specs },
 ] as const;
 
 export type ViewerTool = (typeof GROUPS)[number]["tools"][number];

@@ -1,0 +1,101 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { formatCitation, formatPages } from "../../../model/citation.ts";
+import type { SectionLink, SectionView, ShownSection } from "../../../services/section-view.ts";
+import { CopyButton } from "../components/controls.tsx";
+import { Icon } from "../components/icon.tsx";
+import { Notes } from "../components/states.tsx";
+import { Blocks } from "./blocks.tsx";
+import { placeHref } from "./links.ts";
+import { MarkNote } from "./mark-note.tsx";
+import { showMark } from "./page-frame.tsx";
+import { Text } from "./text.tsx";
+
+const HEADINGS = ["h2", "h3", "h4", "h5", "h6"] as const;
+
+/** A section's text, scrolled to its mark; or, after Back, to where it was left. */
+export function SectionArticle({ view }: { view: SectionView }): VNode {
+  const { above, sections, below, previous, next } = view;
+  const scroller = useRef<HTMLElement>(null);
+  const { place } = sections[0]!;
+  const address = placeHref(place, { view: undefined });
+
+  useLayoutEffect(() => {
+    const pane = scroller.current!;
+    const mark = pane.querySelector("mark");
+    if (history.state?.address === address) pane.scrollTop = history.state.scrollTop;
+    else if (mark) showMark(pane, mark);
+    else pane.scrollTop = 0;
+  }, [view]);
+  const remember = (): void => history.replaceState({ address, scrollTop: scroller.current!.scrollTop }, "");
+  const focusable = { tabIndex: 0, onScrollEnd: remember, onClickCapture: remember };
+
+  return (
+    <>
+      <MarkNote outcome={view.outcome} where="in this section" />
+      <section ref={scroller} class="scrolls" aria-label="Text" {...focusable}>
+        <article key={address} class="spec-text">
+          {above.length > 0 && (
+            <nav class="spec-path" aria-label="Sections around it">
+              {above.map((link) => (
+                <Link key={link.place.section} to={link} />
+              ))}
+            </nav>
+          )}
+          <Notes notes={[...view.readingProblems, ...view.notes]} />
+          {sections.map((section) => (
+            <section key={section.place.section}>
+              <Heading section={section} />
+              <Blocks section={section} />
+            </section>
+          ))}
+          {below.length > 0 && (
+            <nav class="spec-below" aria-label="Subsections">
+              {below.map((link) => (
+                <Link key={link.place.section} to={link} />
+              ))}
+            </nav>
+          )}
+          <nav class="spec-steps" aria-label="Previous and next">
+            {previous && (
+              <a rel="prev" href={placeHref(previous.place)}>
+                <Icon name="left" />
+                {previous.label}
+              </a>
+            )}
+            {next && (
+              <a rel="next" href={placeHref(next.place)}>
+                {next.label}
+                <Icon name="right" />
+              </a>
+            )}
+          </nav>
+        </article>
+      </section>
+    </>
+  );
+}
+
+function Link({ to }: { to: SectionLink }): VNode {
+  return <a href={placeHref(to.place)}>{to.label}</a>;
+}
+
+function Heading({ section: { place, depth, heading, citation } }: { section: ShownSection }): VNode {
+  const Level = HEADINGS[depth] ?? "h6";
+  const cited = formatCitation(citation);
+  return (
+    <header>
+      <Level>
+        <a href={placeHref(place)}>
+          <Text runs={heading} />
+        </a>
+      </Level>
+      {citation.page > 0 && (
+        <a class="small" href={placeHref(place, { view: "page" })} title="Show the printed page">
+          {formatPages(citation)}
+        </a>
+      )}
+      <CopyButton text={cited} label={`Copy “${cited}”`} iconOnly />
+    </header>
+  );
+}
