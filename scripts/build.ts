@@ -19,6 +19,7 @@ const ENTRY_POINTS = {
   "read-worker": READ_WORKER,
   "render-worker": "src/reading/pictures/render-worker.ts",
   "capture-worker": "src/services/captures/worker.ts",
+  "capture-index-worker": "src/services/captures/index-worker.ts",
   "embed-process": "src/library/indexing/embed-process.ts",
   ...(withLibrary ? { index: "src/index.ts" } : {}),
   // It needs the build's index format, and is no part of a package.

@@ -11,6 +11,8 @@ import { PROTOCOLS } from "./registry.ts";
 export interface CaptureOptions extends ReadOptions, DecodeOptions {
   /** Packets that can hold no finding may come with their protocols alone. */
   skims?: boolean;
+  /** An empty one, for a caller that looks into it while the capture is read. */
+  journal?: Journal;
   /** Hears of each ATT PDU that is not skimmed, before its packet is passed on. */
   onAtt?: (event: AttPdu) => void;
   /** Hears the time of the first frame, in seconds since 1970. */
@@ -45,7 +47,7 @@ export async function dissectFrames(
 ): Promise<Dissection> {
   const keyLogs = [...(given.keyLogs ?? [])];
   const options = { ...given, keyLogs };
-  const journal = new Journal();
+  const journal = given.journal ?? new Journal();
   journal.skims = options.skims ?? false;
   let [start, stopped] = [0, false];
   const emit: Emit = (packet) => {

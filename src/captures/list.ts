@@ -92,7 +92,7 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
     isStopped = frame > lastFrame;
     if (isStopped || (hasFrame && !hasFrame(frame))) return isStopped;
     if (wherePacket && !wherePacket(packet, findings, frame)) return false;
-    if (where && !where(rowOf(packet, frame, time, findings))) return false;
+    if (where && !where(rowOf({ packet, frame, time, findings }))) return false;
     if (atFrame !== undefined && frame < atFrame) offset++;
     if (++matches <= offset) return false;
     if (matches <= offset + limit) packets.push(shownRow({ packet, frame, time, findings }, part, options));
@@ -111,22 +111,19 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
 }
 
 /** A row of the page, with all that was asked for. */
-export function shownRow({ packet, frame, time, findings }: ListedPacket, part: number, page: PageOptions): PacketRow {
+export function shownRow(listed: ListedPacket, part: number, page: PageOptions): PacketRow {
   const { details, showSecrets } = page;
-  const row = rowOf(packet, frame, time, findings);
+  const { layers } = listed.packet;
+  const row = rowOf(listed);
   if (page.counts) row.part = part;
-  if (details) row.layers = packet.layers.map((layer) => detailOf(layer, showSecrets));
-  if (details) row.hex = hexDumps(packet.layers, showSecrets);
-  if (details && page.withBytes) row.runs = byteRuns(packet.layers, MAX_RUN_BYTES, showSecrets);
+  if (details) row.layers = layers.map((layer) => detailOf(layer, showSecrets));
+  if (details) row.hex = hexDumps(layers, showSecrets);
+  if (details && page.withBytes) row.runs = byteRuns(layers, MAX_RUN_BYTES, showSecrets);
   return row;
 }
 
-export function rowOf(
-  { layers, from, to, direction, connection }: Packet,
-  frame: number,
-  time: number,
-  found: Remark[],
-): PacketRow {
+export function rowOf({ packet, frame, time, findings }: ListedPacket): PacketRow {
+  const { layers, from, to, direction, connection } = packet;
   const { protocol, name } = tellingLayers(layers)[0]!;
   const protocols = layers.map((layer) => layer.protocol);
   return {
@@ -140,7 +137,7 @@ export function rowOf(
     protocols,
     name,
     summary: summaryOf(layers),
-    findings: [...found],
+    findings: [...findings],
   };
 }
 

@@ -21,6 +21,8 @@ interface RunningWorker {
   events: EventEmitter;
   send(request: unknown): void;
   stop(): Promise<unknown>;
+  /** Whether it keeps the process alive. */
+  hold?(isHeld: boolean): void;
 }
 
 interface RunOptions<Progress> {
@@ -57,7 +59,7 @@ export class TaskWorker<Request, Result, Progress = never> {
 
   private async runNow(request: Request, { signal, timeoutMs, onProgress }: RunOptions<Progress>): Promise<Result> {
     signal?.throwIfAborted();
-    const { events, send, stop } = this.running ?? this.startAnew();
+    const { events, send, stop, hold } = this.running ?? this.startAnew();
     let stopListening = (): void => {};
     try {
       return await new Promise<Result>((resolve, reject) => {
@@ -77,9 +79,11 @@ export class TaskWorker<Request, Result, Progress = never> {
         signal?.addEventListener("abort", onAbort);
         stopListening = () => {
           clearTimeout(timer);
+          hold?.(false);
           events.off("message", onMessage).off("crash", reject);
           signal?.removeEventListener("abort", onAbort);
         };
+        hold?.(true);
         send(request);
       }).finally(() => stopListening());
     } catch (error) {
@@ -106,7 +110,12 @@ export function startThread(entry: string, resourceLimits?: ResourceLimits): Run
     thread.emit("crash", new WorkerCrash(messageOf(error), error.code === "ERR_WORKER_OUT_OF_MEMORY"));
   });
   thread.on("exit", (status) => thread.emit("crash", new WorkerCrash(`its thread ended with status ${status}`)));
-  return { events: thread, send: (request) => thread.postMessage(request), stop: () => thread.terminate() };
+  return {
+    events: thread,
+    send: (request) => thread.postMessage(request),
+    stop: () => thread.terminate(),
+    hold: (isHeld) => (isHeld ? thread.ref() : thread.unref()),
+  };
 }
 
 /** A process gives all of its memory back, and cannot write to the owner's stdout. */

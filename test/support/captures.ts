@@ -4,6 +4,7 @@ import { btsnoop, bytes, pcap } from "../../scripts/captures/files.ts";
 import { counted, mqttPacket, mqttString } from "../../scripts/captures/tcp-log.ts";
 import { analyzeCapture } from "../../src/captures/analyze.ts";
 import { listPackets } from "../../src/captures/list.ts";
+import { expectSame, indexed, pageOf } from "./paging.ts";
 import { tempDir } from "./specwire.ts";
 
 let folder = "";
@@ -19,8 +20,13 @@ export function captureFile(content) {
 export const analyzeHci = (log) => analyzeCapture(captureFile(btsnoop(log.frames)));
 export const analyzeTcp = (log, options = {}) => analyzeCapture(captureFile(pcap(1, log.frames)), options);
 
+/** Of a test's own capture, they must also be what its index gives. */
 export async function allPackets(path, options = {}) {
-  return (await listPackets(path, { limit: Number.POSITIVE_INFINITY, details: true, ...options })).packets;
+  const all = { limit: Number.POSITIVE_INFINITY, details: true, ...options };
+  const { packets } = await listPackets(path, all);
+  if (folder && path.startsWith(folder))
+    expectSame((await pageOf(await indexed(path, options), all))?.packets, packets);
+  return packets;
 }
 
 /** "error 12: text", for all but the notes. */

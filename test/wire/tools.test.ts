@@ -7,6 +7,7 @@ import { beforeAll, expect, it } from "vitest";
 import { pcap } from "../../scripts/captures/files.ts";
 import { mqttString, TcpLog } from "../../scripts/captures/tcp-log.ts";
 import { readCapture } from "../../src/services/captures/read.ts";
+import { LongLived } from "../../src/services/long-lived.ts";
 import { captureParse, captureReadRaw } from "../../src/tools/radio/capture-readers.ts";
 import { captureFile, mqttPackets } from "../support/captures.ts";
 import { connectHttp, startHttpServer } from "../support/http.ts";
@@ -96,7 +97,7 @@ it.each([
 ])("$0.name reads a large file in a thread with a limited heap, to the same answer", async (tool, args, answer) => {
   const heaps = [];
   const onWorker = (worker) => heaps.push(worker.resourceLimits.maxOldGenerationSizeMb);
-  const call = { settings: {}, signal: new AbortController().signal, progress: () => {}, oneShot: false };
+  const call = { settings: {}, signal: new AbortController().signal, progress: () => {}, longLived: new LongLived() };
   process.on("worker", onWorker);
   const small = await tool.run({ ...args, filepath: LAMP }, call);
   const large = await tool.run({ ...args, filepath: captureFile(largeLamp()) }, call);
@@ -110,7 +111,7 @@ it("a reading ends when it is cancelled, in a server and in a command", async ()
   const job = { name: "analyze", path: captureFile(largeLamp()), options: {} };
   for (const oneShot of [false, true]) {
     const cancel = new AbortController();
-    const reading = readCapture(job, { oneShot, signal: cancel.signal });
+    const reading = readCapture(job, { oneShot, signal: cancel.signal, longLived: new LongLived() });
     cancel.abort();
     await expect(reading).rejects.toThrow(/aborted/);
   }

@@ -4,6 +4,9 @@ import { type ByteSource, UnpackedSource } from "./sources.ts";
 /** Also the largest record. Other calls get their turn between chunks. */
 export const CHUNK_BYTES = 1 << 20;
 
+/** Nothing for bytes that are not a part of the chunk at hand. */
+export type PositionInFile = (bytes: Buffer) => number | undefined;
+
 /** Bytes a chunk at a time, through two buffers. The next chunk is read while this one is worked on. */
 export class Chunks {
   /** The last call could add nothing. */
@@ -39,6 +42,12 @@ export class Chunks {
     } while (position > this.end && !this.isExhausted);
     return this.current.subarray(Math.max(0, this.current.length - (this.end - position)));
   }
+
+  readonly positionOf: PositionInFile = (bytes) => {
+    const { current } = this;
+    if (bytes.buffer !== current.buffer) return undefined;
+    return this.end - current.length + bytes.byteOffset - current.byteOffset;
+  };
 
   /** The chunk at hand and all that follow. Each lasts until the next is asked for. */
   async *remaining(): AsyncIterable<Buffer> {

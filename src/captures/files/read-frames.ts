@@ -1,6 +1,6 @@
 /** Streams the frames of a capture file, whatever its size and format. */
 import { SpecwireError } from "../../model/errors.ts";
-import { Chunks } from "./chunks.ts";
+import { Chunks, type PositionInFile } from "./chunks.ts";
 import { removeEncapsulation } from "./encapsulation.ts";
 import type { Extras, Frame, Frames, Opened } from "./format.ts";
 import { openCapture } from "./open-capture.ts";
@@ -8,6 +8,8 @@ import { FileSource } from "./sources.ts";
 
 export interface ReadOptions {
   signal?: AbortSignal;
+  /** Before the first frame: how to find a frame's bytes in the file again. */
+  onOpen?: (positionInFile: PositionInFile) => void;
   /** With the share of the file that is read. */
   onProgress?: (share: number) => void;
   /** Reading waits for it after each chunk's frames, so that a slow consumer sets the pace. */
@@ -94,6 +96,7 @@ async function openFile(path: string, file: FileSource, extras: Extras, options:
     // A decompressor reads ahead, also after the last frame that is wanted.
     if (!file.isClosed) options.onProgress?.(file.shareRead);
   });
+  options.onOpen?.(chunks.positionOf);
   const head = await chunks.from(0);
   if (OTHER_ARCHIVES.test(head.toString("hex", 0, 4))) {
     const problem = `${path} is compressed with neither gzip nor zip.`;

@@ -23,13 +23,16 @@ export class FileSource implements ByteSource {
   private constructor(
     private readonly file: FileHandle,
     readonly size: number,
+    /** Differs once the file has been written to or replaced. */
+    readonly version: string,
   ) {}
 
   static async open(path: string): Promise<FileSource> {
     try {
       // Opening a pipe would wait for a writer.
       const found = await stat(path);
-      if (found.isFile()) return new FileSource(await open(path), found.size);
+      const version = [found.dev, found.ino, found.size, found.mtimeMs, found.ctimeMs].join();
+      if (found.isFile()) return new FileSource(await open(path), found.size, version);
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === "ENOENT") {
         throw new SpecwireError("not_found", `There is no file ${path}.`, "Check the path.", { cause });

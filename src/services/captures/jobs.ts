@@ -38,7 +38,7 @@ export interface Job<Name extends JobName = JobName> {
 }
 
 /** A quick job needs no progress. */
-const QUIET_MS = 1000;
+export const QUIET_MS = 1000;
 
 export function runJob(
   { name, path, options }: Job,

@@ -1,5 +1,6 @@
 /** The one way to read a capture: who may read which file, in which thread, and within how much memory. */
-import { setFlagsFromString } from "node:v8";
+import { deserialize, serialize, setFlagsFromString } from "node:v8";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { archiveKind } from "../../captures/files/open-capture.ts";
 import { FileSource } from "../../captures/files/sources.ts";
@@ -8,15 +9,20 @@ import type { Settings } from "../../model/settings.ts";
 import { fileToSend } from "../../system/allowed-paths.ts";
 import { absolutePath } from "../../system/locations.ts";
 import { startThread, TaskWorker, WorkerCrash } from "../../system/worker.ts";
-import type { CallControl } from "../runtime.ts";
+import type { CallControl, Runtime } from "../runtime.ts";
 import { type Job, type JobName, type ResultOf, runJob } from "./jobs.ts";
 
 /** Left to itself, V8 lets a heap grow to four times what is in use. Under so low a ceiling it collects sooner. */
-const WORKER_HEAP = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 12 };
+export const WORKER_HEAP = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 12 };
 /** Further jobs wait, so that a server's analyses together take at most so many of those heaps. */
 const MAX_WORKERS = 2;
 /** It is read sooner than a thread starts. */
 const SMALL_FILE_BYTES = 2 ** 20;
+/** What was read of a large capture is kept for so long after its last use. */
+export const KEPT_MS = 30 * 60_000;
+const KEPT_RESULT_BYTES = 32 * 2 ** 20;
+
+export type ReadingCall = CallControl & Pick<Runtime, "longLived">;
 
 /** A caller may read any capture, unless the caller is remote. */
 export async function capturePath(given: string, settings: Settings): Promise<string> {
@@ -25,21 +31,50 @@ export async function capturePath(given: string, settings: Settings): Promise<st
   return fileToSend(given, { ...settings, allowPaths: [...settings.allowPaths, ...folders] });
 }
 
-export async function readCapture<Name extends JobName>(job: Job<Name>, call: CallControl): Promise<ResultOf<Name>> {
+export async function readCapture<Name extends JobName>(job: Job<Name>, call: ReadingCall): Promise<ResultOf<Name>> {
   const report = (share: number): void => call.progress({ share, message: "reading the capture" });
-  const read = call.oneShot ? inThisThread : (await isSmall(job.path)) ? runJob : inTurn;
-  return read(job, report, call.signal) as Promise<ResultOf<Name>>;
+  const read = (how: typeof runJob): Promise<ResultOf<Name>> =>
+    how(job, report, call.signal) as Promise<ResultOf<Name>>;
+  if (call.oneShot) return read(inThisThread);
+  const key = await readingKey(job.path, job);
+  if (key === undefined) return read(runJob);
+  const { results } = call.longLived.get(Readings);
+  const kept = results.get(key);
+  if (kept) return deserialize(kept);
+  const result = await read(inTurn);
+  results.set(key, serialize(result));
+  return result;
 }
 
-/** An archive can unpack to a thousand times its size. */
-async function isSmall(path: string): Promise<boolean> {
+/**
+ * The same as long as the file and what is asked of it are. Nothing for a small file, which is simply read again.
+ * An archive is never small: it can unpack to a thousand times its size.
+ */
+export async function readingKey(path: string, asked: object): Promise<string | undefined> {
   const file = await FileSource.open(path);
   try {
     const head = Buffer.alloc(4);
     await file.read(head, 0, head.length);
-    return file.size <= SMALL_FILE_BYTES && !archiveKind(head);
+    if (file.size <= SMALL_FILE_BYTES && !archiveKind(head)) return undefined;
+    const { createHash } = await import("node:crypto");
+    return createHash("sha256").update(file.version).update(JSON.stringify(asked)).digest("base64");
   } finally {
     await file.close();
+  }
+}
+
+/** Kept as bytes, which have a size, and of which each caller gets a copy of its own. */
+class Readings {
+  readonly results = new LRUCache<string, Buffer>({
+    maxSize: KEPT_RESULT_BYTES,
+    sizeCalculation: ({ length }) => length,
+    ttl: KEPT_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  async close(): Promise<void> {
+    this.results.clear();
   }
 }
 

@@ -22,6 +22,7 @@ import {
 import type { Call } from "../runtime.ts";
 import type { Job } from "./jobs.ts";
 import { readKeyLog } from "./key-log.ts";
+import { prepareForPages, readPage } from "./pages.ts";
 import { capturePath, readCapture } from "./read.ts";
 
 /** A capture, and what the user knows of it, as typed. */
@@ -78,6 +79,7 @@ export async function reportOnCapture(
 ): Promise<CaptureReport> {
   const path = await capturePath(request.filepath, call.settings);
   const options = await decodeOptions(request, call);
+  await prepareForPages(path, options, call);
   const analysis = await readCapture({ name: "analyze", path, options }, call);
   const clauses = await Clauses.for(call, referencesIn([], analysis.findings));
   const findings = analysis.findings.map((finding) => citeFinding(finding, clauses));
@@ -129,8 +131,7 @@ async function citedPage(request: CaptureRequest, page: Job<"list">["options"], 
     throw new SpecwireError("bad_input", "This server does not show secrets over HTTP.", remedy);
   }
   const path = await capturePath(request.filepath, call.settings);
-  const options = { ...(await decodeOptions(request, call)), ...page };
-  return cited(await readCapture({ name: "list", path, options }, call), call);
+  return cited(await readPage(path, await decodeOptions(request, call), page, call), call);
 }
 
 /** Packets with their bytes and without citations, so that the library is not waited for. */
