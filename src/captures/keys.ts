@@ -10,7 +10,8 @@ export function parseLeKeys(typed: string[]): LeKey[] {
     const digits = text.replace(/^\s*(?:ltk|key|passkey)\s*[:=]|0x|[\s:,{}[\]"'-]/gi, "");
     if (/^[\da-f]{32}$/i.test(digits)) return { position, ltk: digits };
     if (/^\d{1,6}$/.test(digits)) return { position, passkey: Number(digits) };
-    const remedy = "Give an LTK as 32 hex digits, or a legacy passkey as 6 digits. Keys for TLS go in a keylog file.";
+    const remedy =
+      "Give an LTK as 32 hex digits, or a legacy passkey as 6 digits. Keys for TLS go in a file, given as `keylog`.";
     throw new SpecwireError("bad_input", `Key ${position} is neither an LTK nor a passkey.`, remedy);
   });
 }

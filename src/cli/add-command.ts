@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { documentName } from "../model/citation.ts";
 import { SpecwireError } from "../model/errors.ts";
 import { count } from "../services/wording.ts";
+import { printAnswer } from "./output.ts";
 import { settingsOf } from "./settings.ts";
-import { printAnswer } from "./terminal.ts";
 
 /** A command and no tool: only the user decides what is fetched and what the library holds. */
 export function addAddCommand(program: Command): void {
@@ -21,6 +21,6 @@ export function addAddCommand(program: Command): void {
       const name = `${documentName(identity)} (${count(sections, "section")})`;
       const text = known ? `${name} is in the library already: ${path}` : `Added ${name}: ${path}`;
       const data = { path, known, ...identity, sections };
-      printAnswer(command, text, data);
+      await printAnswer(command, text, data);
     });
 }

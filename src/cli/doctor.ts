@@ -6,8 +6,8 @@ import { messageOf, SpecwireError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import { RADIO_CHECKS, type StackCheck } from "../radio/checks.ts";
 import { count } from "../services/wording.ts";
+import { printAnswer } from "./output.ts";
 import { settingsOf } from "./settings.ts";
-import { printAnswer } from "./terminal.ts";
 
 const OLDEST_NODE = "20.19";
 
@@ -68,6 +68,6 @@ export async function doctor(command: Command): Promise<void> {
     ({ name, status, found, fix }) =>
       `${status.padEnd(5)}${name.padEnd(13)}${found}${fix ? `\n${" ".repeat(18)}Fix: ${fix}` : ""}`,
   );
-  printAnswer(command, lines.join("\n"), results);
+  await printAnswer(command, lines.join("\n"), results);
   if (results.some(({ status }) => status === "fail")) process.exitCode = 1;
 }

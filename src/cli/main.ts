@@ -8,8 +8,10 @@ import { refreshIndex } from "../tools/specs/index-status.ts";
 import { addAddCommand } from "./add-command.ts";
 import { addBleCommands } from "./ble-commands.ts";
 import { addConfigCommand } from "./client-config.ts";
+import { configureHelp } from "./help.ts";
 import { addMqttCommands } from "./mqtt-commands.ts";
 import { addNameCommand } from "./name-command.ts";
+import { printError } from "./output.ts";
 import { addServeCommand, serve, wantsHttp } from "./serve.ts";
 import { withSession } from "./session.ts";
 import { addSettingFlags } from "./settings.ts";
@@ -24,10 +26,11 @@ const withoutCredentials = (text: string): string =>
 
 const program = new Command("specwire")
   .description("Searches and cites Bluetooth and MQTT specifications, for you and your AI agent.")
-  .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ outputError: (text, write) => write(withoutCredentials(text)) })
-  .option("--json", "print the data as JSON");
-const probe = new Command().option("--json");
+  .configureOutput({ outputError: (text, write) => write(printable(withoutCredentials(text))) })
+  .option("--json", "print the data as JSON")
+  .option("--no-pager", "print a long answer without the pager (PAGER)");
+configureHelp(program);
+const probe = new Command().option("--json").option("--no-pager");
 addSettingFlags(probe);
 const [wanted] = probe.parseOptions(process.argv.slice(2)).operands;
 // The program would take the flag from `decode`, whose --version is that of MQTT.
@@ -79,6 +82,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof SpecwireError)) throw error;
-  console.error(printable(error.message));
+  await printError(error.message);
   process.exitCode = 1;
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { SpecwireError } from "../model/errors.ts";
 import { closeRuntime, openRuntime } from "../services/runtime.ts";
+import { printAnswer } from "./output.ts";
 import { settingsOf } from "./settings.ts";
-import { printAnswer } from "./terminal.ts";
 
 /** A command and no tool: only the user decides what a document is cited as. */
 export function addNameCommand(program: Command): void {
@@ -22,7 +22,7 @@ export function addNameCommand(program: Command): void {
       const runtime = openRuntime(settings);
       try {
         const naming = await (await import("../services/name-document.ts")).nameDocument(runtime.library, file, name);
-        printAnswer(
+        await printAnswer(
           command,
           `${naming.file} is now ${naming.name ?? "unnamed"}. Recorded in ${naming.recordedIn}.`,
           naming,

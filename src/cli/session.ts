@@ -1,9 +1,11 @@
 import type { Command } from "commander";
 import { closeRuntime, openRuntime } from "../services/runtime.ts";
 import { invoke, type Outcome } from "../tools/invoke.ts";
+import { commandAudience } from "./audience.ts";
+import { Output } from "./output.ts";
 import { type ImageFlags, refuseToReplace, saveImage } from "./save-file.ts";
 import { settingsOf } from "./settings.ts";
-import { ProgressBar, printAnswer, printable, terminalUser } from "./terminal.ts";
+import { ProgressBar, terminalUser } from "./terminal.ts";
 
 export type CallTool = (tool: string, args: Record<string, unknown>) => Promise<Outcome>;
 
@@ -17,7 +19,7 @@ export async function withSession(
   settings = settingsOf(command),
 ): Promise<void> {
   const runtime = openRuntime(settings);
-  const { json, format, ...imageFlags } = command.optsWithGlobals<{ json?: boolean; format?: string } & ImageFlags>();
+  const { format, ...imageFlags } = command.optsWithGlobals<{ format?: string } & ImageFlags>();
   const interruption = new AbortController();
   const { signal } = interruption;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
@@ -30,15 +32,23 @@ export async function withSession(
   try {
     await work(async (tool, args) => {
       const bar = new ProgressBar();
+      const quit = new AbortController();
+      const output = new Output(command, () => quit.abort());
       const outcome = await invoke(tool, args, {
         ...runtime,
-        signal,
+        signal: AbortSignal.any([signal, quit.signal]),
         progress: (update) => bar.update(update),
         oneShot: true,
         waitsForIndex: true,
         format,
         user: process.stdin.isTTY ? terminalUser : undefined,
+        audience: commandAudience(command, output.isLaidOut),
+        printRows(rows) {
+          if (process.stdout.isTTY) bar.clear();
+          return output.printRows(rows);
+        },
       });
+      if (quit.signal.aborted) return outcome;
       bar.clear();
       if (outcome.ok && outcome.image) {
         if (imageFlags.output)
@@ -50,9 +60,8 @@ export async function withSession(
         outcome.text += `\nSaved as ${path}`;
         outcome.data = { ...(outcome.data as object), png: path };
       }
-      if (outcome.ok) printAnswer(command, outcome.text, outcome.data);
-      else if (json) printAnswer(command, outcome.text, { error: outcome.text, code: outcome.code });
-      else console.error(printable(outcome.text));
+      if (outcome.ok) await output.end(outcome.text, { data: outcome.data, args });
+      else await output.fail(outcome.text, outcome.code);
       if (!outcome.ok) process.exitCode = 1;
       else if (outcome.fails) process.exitCode = FAILED_STATUS;
       return outcome;

@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import type { ProgressUpdate, User } from "../services/runtime.ts";
 import { percent } from "../services/wording.ts";
 
@@ -8,10 +7,6 @@ const LOG_INTERVAL_MS = 5000;
 /** File names and documents can hold escape sequences, which a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
-}
-
-export function printAnswer(command: Command, text: string, data: unknown): void {
-  console.log(command.optsWithGlobals().json ? JSON.stringify(data, null, 2) : printable(text));
 }
 
 export const terminalUser: User = {
@@ -32,18 +27,21 @@ export const terminalUser: User = {
 /** Draws on stderr: in place on a terminal, a line now and then in a log. */
 export class ProgressBar {
   private drawnAt: number | undefined;
+  private isOver = false;
 
   update({ share, message }: ProgressUpdate): void {
     const { stderr } = process;
-    if (share === 1 && this.drawnAt === undefined) return;
+    if (this.isOver || (share === 1 && this.drawnAt === undefined)) return;
     if (!stderr.isTTY && this.drawnAt !== undefined && performance.now() - this.drawnAt < LOG_INTERVAL_MS) return;
     this.drawnAt = performance.now();
     const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
-    const line = `[${bar}] ${percent(share)} ${message}`;
+    const line = `[${bar}] ${percent(share)} ${printable(message)}`;
     stderr.write(stderr.isTTY ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
   }
 
+  /** For good: the answer takes its place. */
   clear(): void {
-    if (this.drawnAt !== undefined && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+    if (!this.isOver && this.drawnAt !== undefined && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+    this.isOver = true;
   }
 }

@@ -29,6 +29,8 @@ export function addToolCommand(program: Command, tool: Tool): void {
       ...positional.map((field, index) => [field, [command.processedArgs[index] ?? []].flat().join(" ") || undefined]),
     ]);
     const asksInTurn = positional.join() === "query" && args.query === undefined;
+    // A pager would fight the prompt for the keyboard.
+    if (asksInTurn) command.setOptionValue("pager", false);
     return withSession(command, (call) => (asksInTurn ? askInTurn(call, tool.name, args) : call(tool.name, args)));
   });
 }
@@ -39,9 +41,12 @@ export function addToolFlags(command: Command, tool: Tool, except: string[]): ()
     .filter(([field]) => !except.includes(field))
     .map(([field, { type, description = "", enum: choices, default: fallback }]) => {
       const flag = field.replaceAll("_", "-");
-      const help = fallback === undefined ? description : `${description} (default: ${fallback})`.trim();
+      const usual = tool.sizes?.includes(field) ? "all" : fallback;
+      const help = usual === undefined ? description : `${description} (default: ${usual})`.trim();
       const value = choices?.join("|") ?? (type === "string" || type === "array" ? "text" : "number");
       const option = new Option(type === "boolean" ? `--${flag}` : `--${flag} <${value}>`, help);
+      // Only an answer that was given a size has further pages.
+      if (field === "cursor") option.hideHelp(!tool.sizes).description = "go on where an answer of a given size ended";
       command.addOption(type === "array" ? option.argParser(collect) : option);
       if (type === "boolean") command.option(`--no-${flag}`);
       return { field, attribute: option.attributeName() };

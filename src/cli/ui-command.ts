@@ -16,6 +16,8 @@ export function addUiCommand(program: Command): void {
     .command("ui")
     .description("open the viewer in a browser: specifications, captures and brokers")
     .argument("[capture]", "a capture to open")
+    // The program takes the flag, so this only describes it.
+    .option("--port <number>", "where to listen")
     .option("--no-open", "only print the address")
     .action(async (capture: string | undefined, _flags, command: Command) => {
       const { open, port, host, allowHost } = command.optsWithGlobals<UiFlags>();

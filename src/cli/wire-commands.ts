@@ -5,9 +5,10 @@ import { PASTED_NAMES } from "../captures/registry.ts";
 import type { CaptureReport } from "../services/captures/reports.ts";
 import { absolutePath } from "../system/locations.ts";
 import type { PacketList } from "../tools/wire/packet-text.ts";
+import { commandAudience } from "./audience.ts";
+import { printError } from "./output.ts";
 import { refuseToReplace, saveFile } from "./save-file.ts";
 import { withSession } from "./session.ts";
-import { printable } from "./terminal.ts";
 
 interface CaptureFlags {
   html?: string | true;
@@ -72,7 +73,7 @@ export function addWireCommands(program: Command): void {
       "as in 'att -notification' or 'findings'; in a view, a handle, UUID, name or topic filter",
     )
     .option("--offset <number>", "skip so many rows")
-    .option("--limit <number>", "list at most so many (default: 50 packets or values, and all in an export)")
+    .option("--limit <number>", "list at most so many (default: all)")
     .option("--frame <number>", "show one frame in full")
     .option("--show-secrets", "unmask that frame's keys and passwords")
     .action(async (file: string, flags: CaptureFlags, command: Command) => {
@@ -101,7 +102,7 @@ function capture(filepath: string, flags: CaptureFlags, command: Command): Promi
       if (!outcome.ok || !format) return;
       // A table has no place for these.
       const { notes, nextOffset } = outcome.data as PacketList;
-      for (const note of notes) console.error(printable(`Note: ${note}`));
+      for (const note of notes) await printError(`Note: ${commandAudience(command).hint(note)}`);
       if (nextOffset !== undefined) console.error(`More rows follow, from --offset ${nextOffset}.`);
     });
   }
@@ -114,7 +115,7 @@ function capture(filepath: string, flags: CaptureFlags, command: Command): Promi
       const path = absolutePath(html === true ? `${basename(report.path)}.html` : html);
       await refuseToReplace(path, [report.path, flags.keylog]);
       await saveFile(path, (await import("../tools/wire/report-page.ts")).reportPage(report), overwrite);
-      console.error(`Saved as ${path}`);
+      await printError(`Saved as ${path}`);
     }
     if (check && report.totals.violation > 0) process.exitCode = VIOLATION_STATUS;
     else if (check && !report.isJudged) {

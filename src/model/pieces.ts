@@ -36,6 +36,10 @@ export function piecesOf(blocks: Block[]): Piece[] {
   });
 }
 
+export function markdownHeading(level: number, text: string): string {
+  return `${"#".repeat(level)} ${text}`;
+}
+
 export function rowText(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 }

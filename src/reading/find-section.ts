@@ -43,7 +43,7 @@ export function findSection(spec: Spec, name: string): number {
     throw new SpecwireError("ambiguous", problem, `Name one of: ${listSections(spec, found)}.`);
   }
   const near = nearestSections(spec, bare);
-  const remedy = near.length > 0 ? `The nearest: ${listSections(spec, near)}.` : "Its outline lists them.";
+  const remedy = near.length > 0 ? `The nearest: ${listSections(spec, near)}.` : "get_spec_outline lists them.";
   throw new SpecwireError("not_found", `${document} has no section ${shown}.`, remedy);
 }
 

@@ -1,7 +1,7 @@
 import type { Spec } from "../library/spec.ts";
 import { type Citation, formatPages, headingText } from "../model/citation.ts";
 import type { Heading, Located } from "../model/document.ts";
-import type { Piece } from "../model/pieces.ts";
+import { markdownHeading, type Piece } from "../model/pieces.ts";
 import { CUT, excerptOf } from "./excerpt.ts";
 import { makeCursor, readCursor } from "./paging.ts";
 
@@ -12,6 +12,8 @@ export interface SectionReadOptions {
   cursor?: string;
   /** What to show of a section, where that is not all of it. */
   piecesOf?: (section: number) => Piece[];
+  /** Writes a subsection's heading. */
+  heading?: (level: number, text: string) => string;
 }
 
 /** What a page shows of one section: its pieces from `from` up to, not including, `to`. */
@@ -39,6 +41,7 @@ interface Position {
   offset: number;
 }
 
+const SUBSECTION_LEVEL = 3;
 const SEPARATOR = "\n\n";
 /** A page always moves on by this much, even under a heading and table header that fill it. */
 const MIN_SLICE = 100;
@@ -59,7 +62,7 @@ export function readSection(spec: Spec, root: number, options: SectionReadOption
       spec.heading(at.section),
       piecesOf(at.section),
       at,
-      at.section !== root,
+      at.section === root ? undefined : (options.heading ?? markdownHeading),
       room,
       texts.length === 0,
     );
@@ -95,13 +98,13 @@ function take(
   heading: Heading,
   all: Piece[],
   at: Position,
-  headed: boolean,
+  headed: SectionReadOptions["heading"],
   room: number,
   mustTake: boolean,
 ): Taken | undefined {
   const { section, piece: from, offset } = at;
   const rest = all.slice(from);
-  const title = headed ? `### ${headingText(heading)}${from + offset > 0 ? " (continued)" : ""}` : "";
+  const title = headed?.(SUBSECTION_LEVEL, `${headingText(heading)}${from + offset > 0 ? " (continued)" : ""}`) ?? "";
   const show = (pieces: Piece[], next: Position): Taken => {
     const { text = "", page = heading.page, lastPage = page } = excerptOf(pieces, pieces.keys(), false) ?? {};
     const pageMark = headed && text && page > 0 && page === lastPage ? `[${formatPages({ page })}]` : "";

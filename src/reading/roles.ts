@@ -46,7 +46,7 @@ export function roleFilters(specs: Spec[], typed: string): RoleFilter[] {
   throw new SpecwireError(
     "not_found",
     `${documentName(spec.identity)} names no role "${typed}".`,
-    names.length > 0 ? `Use one of: ${names.join(", ")}.` : "No roles were found in it: leave role out.",
+    names.length > 0 ? `Use one of: ${names.join(", ")}.` : "No roles were found in it: leave `role` out.",
   );
 }
 

@@ -6,6 +6,7 @@ import { numbersIn } from "../protocols/errors/pasted-error.ts";
 import { PROTOCOLS } from "../protocols/errors/protocol-errors.ts";
 import { meaningOf, type ProtocolMeaning, type Reading } from "../protocols/errors/readings.ts";
 import { CAPTURE_MQTT } from "../protocols/errors/stacks/mqtt.ts";
+import { audienceOf } from "./audience.ts";
 import { type Clause, Clauses } from "./clauses.ts";
 import type { Call } from "./runtime.ts";
 import { shortened } from "./wording.ts";
@@ -52,7 +53,7 @@ const CAPTURE_BLUETOOTH =
 export async function explainError(call: Call, code: string, stack?: string): Promise<ErrorExplanation> {
   const all = interpretError(code, stack);
   if (all.length === 0) throw notKnown(code);
-  const found = all.slice(0, MAX_READINGS).map(({ reading, line }) => ({
+  const found = all.slice(0, audienceOf(call).most(MAX_READINGS)).map(({ reading, line }) => ({
     reading,
     inCall: causeInCall(reading.error.name, line),
     underneath: meaningOf(reading.error.is, line),
@@ -95,7 +96,7 @@ function nextStep({ source, error }: Reading, meaning?: ProtocolMeaning): string
     return "It arises on this side, so look at the call and the stack's log before you capture anything.";
   const protocol = meaning && PROTOCOLS[meaning.protocol];
   const how = source?.stack.capture ?? (protocol?.technology === "mqtt" ? CAPTURE_MQTT : CAPTURE_BLUETOOTH);
-  return `To see more, ${how}. Then analyze the capture, and look at ${protocol?.lookAt ?? "the last packets before the failure"}.`;
+  return `To see more, ${how}. Then give it to analyze_capture, and look at ${protocol?.lookAt ?? "the last packets before the failure"}.`;
 }
 
 function notKnown(code: string): SpecwireError {
@@ -105,6 +106,6 @@ function notKnown(code: string): SpecwireError {
       ? "0 means success, or that no reason was given."
       : `No error that specwire knows is in ${JSON.stringify(shortened(code, 100))}.`;
   const remedy =
-    "Give the line with the failing code, and its stack. A service's or vendor's own codes are in its specification: try lookup_spec.";
+    "Give the line with the failing code, and its `stack`. A service's or vendor's own codes are in its specification: try lookup_spec.";
   return new SpecwireError("not_found", problem, remedy);
 }

@@ -10,6 +10,7 @@ import { matchesIn, type Occurrence, occurrenceAt } from "../reading/find/occurr
 import { mapInTurns } from "../reading/in-turns.ts";
 import { type Run, runsOf } from "../reading/marks/runs.ts";
 import { type ListPage, makeCursor, type PageRequest, pageByCursor, readCursor } from "../reading/paging.ts";
+import { audienceOf } from "./audience.ts";
 import { builtInEditions } from "./browse.ts";
 import { currentSnapshot, emptyLibrary, incompleteNotes, unreadNotes } from "./library-state.ts";
 import { resolveSpec } from "./names.ts";
@@ -58,7 +59,7 @@ export async function findText(
   const { specs, notes, readingProblems } = await documentsFor(call, asked.spec);
   const binding = [text, specs.map(({ hash }) => hash)];
   const [first = 0] = cursor ? readCursor(cursor, binding) : [];
-  const { counts, total, listed } = await occurrencesIn(call, specs, text, first, MAX_ON_PAGE);
+  const { counts, total, listed } = await occurrencesIn(call, specs, text, first, audienceOf(call).most(MAX_ON_PAGE));
   const documents = counts.map(({ spec, count }) => ({ name: documentName(spec.identity), file: spec.file, count }));
   const cited = listed.map(({ citation, context }) => ({ citation, context }));
   const { items } = pageByCursor(cited, binding, (found) => found, request);

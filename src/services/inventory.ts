@@ -5,6 +5,7 @@ import type { Library, Progress } from "../library/library.ts";
 import type { LibrarySnapshot } from "../library/snapshot.ts";
 import type { Identity, ReadingProblem } from "../model/document.ts";
 import { pageByOffset } from "../reading/paging.ts";
+import { audienceOf } from "./audience.ts";
 import { currentSnapshot, emptyLibrary, incompleteNotes, unreadNotes, updateLibrary } from "./library-state.ts";
 import type { Call } from "./runtime.ts";
 
@@ -48,7 +49,7 @@ export interface DocumentList {
 
 export async function listDocuments(call: Call, offset: number): Promise<DocumentList> {
   const snapshot = await currentSnapshot(call);
-  const { page, more } = pageByOffset(snapshot.specs, { offset, limit: DOCUMENTS_PER_PAGE });
+  const { page, more } = pageByOffset(snapshot.specs, { offset, limit: audienceOf(call).most(DOCUMENTS_PER_PAGE) });
   const documents = page.map(({ file, copies, identity, summary, provenance }) => {
     const { pageCount: pages, sectionCount: sections, passageCount: passages } = summary;
     const chapters = provenance.chapters?.map((chapter) => chapter.file);

@@ -7,6 +7,7 @@ import { documentName } from "../model/citation.ts";
 import { SpecwireError } from "../model/errors.ts";
 import type { LookupKind } from "../reading/lookup/kinds.ts";
 import { type LookupResult, lookUp } from "../reading/lookup/lookup.ts";
+import { audienceOf } from "./audience.ts";
 import { currentSnapshot, incompleteNotes } from "./library-state.ts";
 import { defaultSpecs, resolveSpec } from "./names.ts";
 import type { Call } from "./runtime.ts";
@@ -36,7 +37,7 @@ export async function lookUpInLibrary(
   const notes = chosen?.notes ?? incompleteNotes(call.library, snapshot);
   const ofTests = !kind || kind === "test_case" ? await lookUpInTests(call, snapshot, specs, key) : undefined;
   if (ofTests) return { notes: [...notes, ...ofTests.notes], meanings: ofTests.meanings, left: 0 };
-  const found = lookUp(specs, editions?.withoutName(key) ?? key, kind, !chosen);
+  const found = lookUp(specs, editions?.withoutName(key) ?? key, kind, !chosen, audienceOf(call).most);
   if (found.meanings.length > 0) return { notes, ...found };
   const where = chosen
     ? documentName(chosen.spec.identity)

@@ -9,6 +9,7 @@ import { readSection, type SectionReadOptions } from "../reading/read-section.ts
 import { checkKind, LOOKUPS, type MqttLookupKind } from "../standards/mqtt/lookup.ts";
 import { byHand } from "../standards/mqtt/standard-index.ts";
 import { textOf } from "../standards/mqtt/text.ts";
+import { audienceOf } from "./audience.ts";
 import { errataNotes, localEdition, obtainEdition } from "./editions.ts";
 import { mqttEditions, refuseOtherVersion, scopeOf, sectionOf, standard } from "./mqtt-standard.ts";
 import type { Call } from "./runtime.ts";
@@ -51,18 +52,19 @@ export async function getMqttSection(
 ): Promise<MqttSectionAnswer> {
   const spec = await standard(call, version);
   const root = sectionOf(spec, name, version);
-  const head = `# ${headingText(spec.heading(root))}${cursor ? " (continued)" : ""}\n\n${scopeOf(version)}`;
+  const { heading, hint } = audienceOf(call);
+  const head = `${heading(1, headingText(spec.heading(root)))}${cursor ? " (continued)" : ""}\n\n${scopeOf(version)}`;
   const source = `---\nSource: ${documentName(spec.identity)}, ${spec.cite(root).link}`;
   const covered = subsections ? spec.subtree(root) : [root];
   const frame = [head, source, ...errataNotes(spec, covered)].join("\n").length + CLOSING_CHARS;
-  const page = readSection(spec, root, { subsections, maxChars: maxChars - frame, cursor });
+  const page = readSection(spec, root, { subsections, maxChars: maxChars - frame, cursor, heading });
 
   const shown = page.ranges.map(({ section }) => section);
   const hidden = subsections ? 0 : spec.subsectionCount(root);
   const closing = [
     source,
     ...errataNotes(spec, shown).map((note) => `Note: ${note}`),
-    hidden > 0 && `Not shown: ${count(hidden, "subsection")}; set include_subsections.`,
+    hidden > 0 && hint(`Not shown: ${count(hidden, "subsection")}; set include_subsections.`),
     `Truncated: ${page.nextCursor ? "yes; repeat the call with this cursor" : "no"}`,
     page.nextCursor && `Next cursor: \`${page.nextCursor}\``,
   ];

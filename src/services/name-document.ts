@@ -83,7 +83,7 @@ function locate({ files }: LibrarySnapshot, typed: string): { path: string; file
   }
   const [path] = matches;
   if (!path) {
-    const remedy = "Give a file that `specwire call list_indexed_specs` shows, or add it with `specwire add`.";
+    const remedy = "Give a file that `specwire list` shows, or add it with `specwire add`.";
     throw new SpecwireError("not_found", `The library has no document ${typed}.`, remedy);
   }
   return { path, files: files.filter((file) => file.path === path || file.path.startsWith(path + sep)) };

@@ -85,7 +85,8 @@ export async function drawForScreen(
 }
 
 async function findPage(call: Call, { spec: name, page, figure, highlight }: PictureQuery): Promise<FoundPage> {
-  if (!page && !figure) throw new SpecwireError("bad_input", "There is nothing to show.", "Give a page or a figure.");
+  if (!page && !figure)
+    throw new SpecwireError("bad_input", "There is nothing to show.", "Give a `page` or a `figure`.");
   const { spec: named, snapshot, notes } = await resolveSpecAt(call, name, page);
   const whole = pdfOf(named, snapshot.specs);
   const spec = figure ? whole : chapterWith(whole, page!, name);

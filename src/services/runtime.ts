@@ -1,6 +1,7 @@
 import { Library } from "../library/library.ts";
 import type { Settings } from "../model/settings.ts";
 import { createStandards } from "../standards/index.ts";
+import type { Audience } from "./audience.ts";
 import { LongLived } from "./long-lived.ts";
 
 /** What all calls share. A front end opens one, and closes it before it exits. */
@@ -42,6 +43,8 @@ export interface CallControl {
   waitsForIndex: boolean;
   /** Present where someone can be asked: at a terminal, or through a client with elicitation. */
   user?: User;
+  /** An agent, unless this says otherwise. */
+  audience?: Audience;
 }
 
 /** All that a service may need for one call. */

@@ -10,6 +10,7 @@ import { type OutlineRow, outlineRow, sectionsBelow } from "../reading/outline.t
 import { type ListPage, type PageRequest, pageByCursor } from "../reading/paging.ts";
 import { readSection, type SectionReadOptions } from "../reading/read-section.ts";
 import { testKey } from "../reading/tests/test-ids.ts";
+import { audienceOf } from "./audience.ts";
 import { errataNotes } from "./editions.ts";
 import { citableSpecs, resolveSpec, specName } from "./names.ts";
 import type { Call } from "./runtime.ts";
@@ -75,7 +76,8 @@ export async function getSection(
   const { spec, notes } = test ?? resolved;
   const { asLinked, crossReferencesIn, referrersOf } = await import("../reading/cross-references.ts");
   const root = findSection(spec, named.section);
-  const { ranges, ...page } = readSection(spec, root, { ...options, ...test?.view });
+  const { heading, most } = audienceOf(call);
+  const { ranges, ...page } = readSection(spec, root, { ...options, heading, ...test?.view });
   const shown = ranges.map(({ section }) => section);
   const label = (section: number): string => sectionLabel(spec, section);
   const references = crossReferencesIn(spec, ranges, () => citableSpecs(snapshot, call), test?.view.piecesOf);
@@ -83,9 +85,13 @@ export async function getSection(
     notes: [...notes, ...errataNotes(spec, shown)],
     readingProblems: options.subsections ? spec.problemsUnder(root) : [],
     ...page,
-    subsections: shortList(options.subsections ? [] : spec.children(root), label),
-    references: shortList(asLinked(references, test?.links ?? []), (reference) => targetOf(reference, spec)),
-    referredToBy: shortList(options.cursor ? [] : referrersOf(spec, root), label),
+    subsections: shortList(options.subsections ? [] : spec.children(root), label, most(MAX_LISTED)),
+    references: shortList(
+      asLinked(references, test?.links ?? []),
+      (reference) => targetOf(reference, spec),
+      most(MAX_LISTED),
+    ),
+    referredToBy: shortList(options.cursor ? [] : referrersOf(spec, root), label, most(MAX_LISTED)),
     ...(test ? { testCase: test.listed } : {}),
   };
 }
@@ -122,8 +128,8 @@ export async function suggestSections(call: Call, name: string, typed: string): 
   }
 }
 
-function shortList<T, R>(all: T[], show: (item: T) => R): ShortList<R> {
-  return { items: all.slice(0, MAX_LISTED).map(show), more: Math.max(0, all.length - MAX_LISTED) };
+function shortList<T, R>(all: T[], show: (item: T) => R, limit: number): ShortList<R> {
+  return { items: all.slice(0, limit).map(show), more: Math.max(0, all.length - limit) };
 }
 
 function targetOf({ text, spec, section, entry, absentVersion }: CrossReference, from: Spec): ReferenceTarget {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SpecwireError } from "../model/errors.ts";
+import { AGENT } from "../services/audience.ts";
 import type { Tool } from "./tool.ts";
 
 export interface FieldSchema {
@@ -36,10 +37,10 @@ export function inputSchemaOf(tool: Tool): InputSchema {
 }
 
 /** The one place that accepts what agents and shells really send: null, "null", "" and "3". */
-export function parseArguments(tool: Tool, given: Record<string, unknown>): Record<string, unknown> {
+export function parseArguments(tool: Tool, given: Record<string, unknown>, audience = AGENT): Record<string, unknown> {
   const { properties, required = [] } = inputSchemaOf(tool);
   const names = Object.keys(properties);
-  const takes = `${tool.name} takes ${names.length > 0 ? names.join(", ") : "no arguments"}.`;
+  const takes = `${tool.name} takes ${names.length > 0 ? names.map(audience.argument).join(", ") : "no arguments"}.`;
   const args: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     if (tool.verbatim?.includes(name) && value !== null && value !== undefined) {
@@ -53,14 +54,18 @@ export function parseArguments(tool: Tool, given: Record<string, unknown>): Reco
     args[name] = coerce(value, properties[name]!);
   }
   const result = tool.input.safeParse(args);
-  if (result.success) return result.data;
+  if (result.success) {
+    const { data } = result;
+    for (const size of tool.sizes ?? []) if (!(size in args)) data[size] = audience.most(data[size] as number);
+    return data;
+  }
   const problems = result.error.issues.map(({ path, message }) => {
     const name = String(path[0]);
-    if (!(name in args)) return `${name} is required.`;
+    if (!(name in args)) return `${audience.argument(name)} is required.`;
     const choices = properties[name]!.enum;
     // A list may hold keys, which no answer repeats.
     const got = properties[name]!.type === "array" ? "" : ` ${JSON.stringify(args[name]).slice(0, 60)}`;
-    return `Invalid ${name}${got}: ${choices ? `use one of ${choices.join(", ")}` : message.replace(/^Invalid input: /, "")}.`;
+    return `Invalid ${audience.argument(name)}${got}: ${choices ? `use one of ${choices.join(", ")}` : message.replace(/^Invalid input: /, "")}.`;
   });
   throw new SpecwireError("bad_input", problems.join(" "), takes);
 }

@@ -1,5 +1,6 @@
 import { messageOf, SpecwireError } from "../model/errors.ts";
 import { ReferencedError } from "../protocols/reference.ts";
+import { type Audience, audienceOf } from "../services/audience.ts";
 import { parseArguments } from "./arguments.ts";
 import { findTool, withOffToolsNoted } from "./catalog.ts";
 import { withoutPrivatePaths } from "./private-paths.ts";
@@ -13,7 +14,10 @@ export type Outcome =
 /** Every call from either front end comes through here. It does not throw. */
 export async function invoke(name: string, given: Record<string, unknown>, context: Context): Promise<Outcome> {
   const outcome = await attempt(name, given, context);
-  const text = outcome.ok ? outcome.text : await withOffToolsNoted(outcome.text, context.settings);
+  // A command's hint has the flag that turns a tool on.
+  const text = outcome.ok
+    ? outcome.text
+    : (context.audience?.hint(outcome.text) ?? (await withOffToolsNoted(outcome.text, context.settings)));
   return { ...outcome, text: withoutPrivatePaths(text, context.settings, !outcome.ok) };
 }
 
@@ -22,11 +26,11 @@ async function attempt(name: string, given: Record<string, unknown>, context: Co
   try {
     const tool = await findTool(name, context.settings, context.isViewer);
     wordError = tool.wordError;
-    const args = parseArguments(tool, given);
+    const args = parseArguments(tool, given, context.audience);
     const data = await context.library.healing(() => tool.run(args, context));
-    if (context.isViewer && !context.format) return { ok: true, text: "", data };
-    const format = tool.formats?.[context.format ?? ""] ?? (tool.render ? undefined : JSON.stringify);
-    const text = format ? format(data) : withReadingNotes(tool.render!(data), data);
+    const audience = audienceOf(context);
+    if (context.isViewer && !context.format) return { ok: true, text: "", data: withNotesWorded(data, audience) };
+    const text = tool.formats?.[context.format ?? ""]?.(data) ?? render(tool, data, audience);
     return { ok: true, text, data, image: tool.image?.(data), fails: tool.fails?.(data) };
   } catch (error) {
     if (error instanceof ReferencedError) {
@@ -43,4 +47,14 @@ async function attempt(name: string, given: Record<string, unknown>, context: Co
       code: "defect",
     };
   }
+}
+
+function render(tool: Tool, data: unknown, audience: Audience): string {
+  if (!tool.render) return JSON.stringify(data, null, audience.isLaidOut ? 2 : undefined);
+  return withReadingNotes(tool.render(withNotesWorded(data, audience), audience), data, audience);
+}
+
+function withNotesWorded(data: unknown, { hint }: Audience): unknown {
+  const { notes } = (data ?? {}) as { notes?: string[] };
+  return notes ? { ...(data as object), notes: notes.map(hint) } : data;
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Audience } from "../services/audience.ts";
 import type { Call, Runtime } from "../services/runtime.ts";
 import type { Effect } from "./effects.ts";
 
@@ -8,6 +9,17 @@ export interface Context extends Call {
   format?: string;
   /** The caller is the viewer. It has tools of its own, and needs no text unless it names a format. */
   isViewer?: boolean;
+  /** A command prints a long list while it is read. The tool's data then lacks those rows. */
+  printRows?: (rows: Rows) => Promise<void>;
+}
+
+/** A part of a list. */
+export interface Rows {
+  /** The field of the data that they belong in. */
+  field: string;
+  items: unknown[];
+  /** In the format that was asked for. */
+  text(): string;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a list of tools holds data of every type
@@ -20,6 +32,8 @@ export interface Tool<Name extends string = string, Input extends z.ZodObject = 
   input: Input;
   /** Text arguments that are taken as given: "null" is not blank, and a JSON value stands for its JSON text. */
   verbatim?: (keyof z.output<Input> & string)[];
+  /** Arguments that bound the answer. For a command, one that is not given is Infinity. */
+  sizes?: (keyof z.output<Input> & string)[];
   /** Its own CLI command, with the arguments that are given by position. The last takes all remaining words. */
   command?: { name: string; positional: (keyof z.output<Input> & string)[] };
   /** Shown in the reference, and run by a test against the example library. */
@@ -28,7 +42,7 @@ export interface Tool<Name extends string = string, Input extends z.ZodObject = 
   wordError?(message: string, given: Record<string, unknown>): string;
   run(args: z.output<Input>, context: Context): Promise<Data>;
   /** Without it, the answer is the data as JSON. */
-  render?(data: Data): string;
+  render?(data: Data, audience: Audience): string;
   /** The data reports a failed check, for which a command exits with 2. */
   fails?(data: Data): boolean;
   /** A PNG that goes with the text. The CLI saves it to a file. */

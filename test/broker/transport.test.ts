@@ -56,7 +56,7 @@ describe("the settings", () => {
   it("reach no broker but those named", () => {
     const settings = settingsOf({ broker: ["a=mqtt://a.test", "b=mqtt://b.test"] });
     expect(brokerNamed(settings, "B").host).toBe("b.test");
-    expect(() => brokerNamed(settings)).toThrow("several brokers. Give one of these as broker: a, b.");
+    expect(() => brokerNamed(settings)).toThrow("several brokers. Give one of these as `broker`: a, b.");
     expect(() => brokerNamed(settings, "mqtt://c.test")).toThrow("only the brokers that were named");
   });
 

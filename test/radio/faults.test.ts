@@ -9,7 +9,7 @@ import { ADAPTER, addressOf, FakeBluez, flags } from "../support/radio/fake-blue
 import { startBus } from "../support/radio/private-bus.ts";
 import { refuse, Service, until, uuid } from "../support/radio/service.ts";
 import { describeWith, needs } from "../support/requirements.ts";
-import { BIN, runCli, tempDir } from "../support/specwire.ts";
+import { BIN, runCli, startServer, tempDir } from "../support/specwire.ts";
 
 /** All that src/error.h of BlueZ has had from 5.66 to 5.87. */
 const CONNECTION_ERRORS = Object.entries({
@@ -89,7 +89,9 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     const { bluez, env } = await setUp();
     bluez.addDevice(1);
     const { stderr } = await runCli(["call", "bt_ble_read", JSON.stringify(heartRate), "--toolsets", "ble"], { env });
-    expect(stderr).toMatch(/Call bt_connect\.\nbt_connect is off\. .*--toolsets \+device/);
+    expect(stderr).toContain("Run `specwire call bt_connect --toolsets +bluetooth`.");
+    const { text } = await (await startServer(["--toolsets", "ble"], { env })).call("bt_ble_read", heartRate);
+    expect(text).toMatch(/Call bt_connect\.\nbt_connect is off\. .*--toolsets \+device/);
   });
 
   test("names the cause: no adapter, rfkill, not ready, BlueZ not running, no bus", async () => {

@@ -29,7 +29,7 @@ export function tempDir(files = {}) {
 }
 
 /** As bare as an MCP client's, with a home of its own, so that no test sees the user's library or the network. */
-function environment(extra) {
+export function environment(extra) {
   const home = extra.HOME ?? tempDir();
   const windows = process.platform === "win32" && {
     SystemRoot: process.env.SystemRoot,

@@ -60,14 +60,18 @@ export async function listenForDevices(
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), "listening");
   } catch (cause) {
-    const remedy = "Give another port, or 0 for any that is free. --proxy-host must be an address of this machine.";
+    const remedy = "Give another `port`, or 0 for any that is free. --proxy-host must be an address of this machine.";
     throw new SpecwireError("unavailable", `The proxy cannot listen (${messageOf(cause)}).`, remedy);
   }
   server.on("error", (error) => handler.failed(`A device could not be accepted (${error.message}).`));
   const bound = server.address() as AddressInfo;
   if (await leadsTo(broker, bound)) {
     server.close();
-    throw new SpecwireError("bad_input", `The proxy would forward to itself, at ${broker.url}.`, "Give another port.");
+    throw new SpecwireError(
+      "bad_input",
+      `The proxy would forward to itself, at ${broker.url}.`,
+      "Give another `port`.",
+    );
   }
   const scheme = (isWebSocket ? "ws" : "mqtt") + (tls.cert ? "s" : "");
   return {

@@ -137,8 +137,8 @@ export class LinkDecryption {
     }
     if (this.ciphers?.length) return "the key is wrong. No packet passes its MIC with any key given.";
     return this.isSecureConnections
-      ? "it paired with Secure Connections, where a passkey does not give the key. Give the LTK."
-      : "a passkey works only if the capture holds the pairing with both Pairing Random commands. Give the LTK.";
+      ? "it paired with Secure Connections, where a passkey does not give the key. Give the LTK in `keys`."
+      : "a passkey works only if the capture holds the pairing with both Pairing Random commands. Give the LTK in `keys`.";
   }
 
   private candidates(): { name: string; cipher: SessionCipher }[] {

@@ -38,7 +38,7 @@ class Pcapng implements CaptureFormat {
   skip(buffer: Buffer, at: number): boolean {
     const type = this.uint32(buffer, at);
     if (type === SECRETS_BLOCK)
-      this.extras.note("A block of keys is over 1 MB and is not read. Give them as a keylog.");
+      this.extras.note("A block of keys is over 1 MB and is not read. Give them as `keylog`.");
     return !READ_BLOCKS.has(type);
   }
 

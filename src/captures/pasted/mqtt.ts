@@ -33,7 +33,7 @@ function decodeAsEither(bytes: Buffer): Decoded {
   if (fitsOlder !== fitsNewer) {
     const [version, other] = fitsOlder ? (["3.1.1", "5.0"] as const) : (["5.0", "3.1.1"] as const);
     return decodeAs(version, bytes, [
-      `This is read as MQTT ${version}, since it would be faulty in ${other}. Give the version to have it judged.`,
+      `This is read as MQTT ${version}, since it would be faulty in ${other}. Give \`version\` to have it judged.`,
     ]);
   }
   if (!fitsOlder) {
@@ -48,7 +48,7 @@ function decodeAsEither(bytes: Buffer): Decoded {
   if (olderLines === newerLines)
     return decodeAs("5.0", bytes, ["This means the same in MQTT 3.1.1 and 5.0. The citations are of 5.0."]);
   const problem = `MQTT needs a version here. In 3.1.1 this is ${olderLines}. In 5.0 it is ${newerLines}.`;
-  throw new SpecwireError("ambiguous", problem, "Give version 3.1.1 or 5.0.");
+  throw new SpecwireError("ambiguous", problem, "Give `version` 3.1.1 or 5.0.");
 }
 
 function decodeAs(dialect: Dialect, bytes: Buffer, notes: string[] = []): Decoded {

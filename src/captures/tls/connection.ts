@@ -200,7 +200,7 @@ class TlsConnection implements StreamDecoder {
     const { shared, client, clientRandom, serverHello } = this;
     [this.hasSoughtKeys, this.serverHello] = [true, undefined];
     if (!shared.keyLog.isGiven)
-      return shared.journal.note("What TLS carries is not judged without a key log (keylog).");
+      return shared.journal.note("What TLS carries is not judged without a key log (`keylog`).");
     if (client === undefined || !clientRandom || !serverHello)
       return this.cannotDecrypt("its handshake is not in the capture");
     const found = decryptorsFor(shared.keyLog, clientRandom, serverHello);

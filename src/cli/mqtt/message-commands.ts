@@ -8,6 +8,7 @@ import { absolutePath } from "../../system/locations.ts";
 import { parseArguments } from "../../tools/arguments.ts";
 import { gapLine, messageLine } from "../../tools/broker/message-text.ts";
 import { collectTool, publishTool, requestTool, topicsTool } from "../../tools/broker/message-tools.ts";
+import { jsonText, layoutFor } from "../output.ts";
 import { withSession } from "../session.ts";
 import { printable } from "../terminal.ts";
 import { addBrokerFlags, type SettingsOf, secondsOf, untilInterrupted } from "./own-act.ts";
@@ -31,7 +32,11 @@ export function addMessageCommands(group: Command, settingsOf: SettingsOf): void
   const subArgs = addBrokerFlags(sub, collectTool, ["filter", "count", "seconds"]);
   sub.action((filter: string | undefined, { count, seconds }: { count?: string; seconds?: string }) =>
     untilInterrupted(sub, settingsOf(sub), (call) => {
-      const args = parseArguments(collectTool, { ...subArgs(), filter, count }) as unknown as CollectRequest;
+      const args = parseArguments(
+        collectTool,
+        { ...subArgs(), filter, count },
+        call.audience,
+      ) as unknown as CollectRequest;
       return printMessages({ ...args, seconds: secondsOf(seconds) }, call, sub.optsWithGlobals().json);
     }),
   );
@@ -56,7 +61,8 @@ export function addMessageCommands(group: Command, settingsOf: SettingsOf): void
 async function printMessages(request: CollectRequest, call: Call, asJson: boolean): Promise<void> {
   const { watchMessages } = await import("../../services/broker/collect.ts");
   const { gapOf } = await import("../../services/broker/messages.ts");
-  const print = (data: unknown, text: string): void => console.log(asJson ? JSON.stringify(data) : printable(text));
+  const layout = await layoutFor(process.stdout);
+  const print = (data: unknown, text: string): void => console.log(asJson ? jsonText(data) : layout(text));
   const { received } = await watchMessages(
     request,
     { ...call, progress: ({ message }) => console.error(printable(message)) },

@@ -5,7 +5,8 @@ import type { Settings } from "../../model/settings.ts";
 import { citeError } from "../../services/clauses.ts";
 import { type Call, closeRuntime, openRuntime } from "../../services/runtime.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { printAnswer, printable } from "../terminal.ts";
+import { commandAudience } from "../audience.ts";
+import { Output } from "../output.ts";
 import { addToolFlags } from "../tool-commands.ts";
 
 export type SettingsOf = (command: Command) => Settings;
@@ -23,19 +24,20 @@ export async function untilInterrupted(
   settings: Settings,
   work: (call: Call) => Promise<void>,
 ): Promise<void> {
+  command.setOptionValue("pager", false);
   const runtime = openRuntime(settings);
   const interruption = new AbortController();
   const { signal } = interruption;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => interruption.abort());
-  const call = { ...runtime, signal, progress: () => {}, oneShot: false, waitsForIndex: true };
+  const audience = commandAudience(command);
+  const call = { ...runtime, signal, progress: () => {}, oneShot: false, waitsForIndex: true, audience };
   try {
     await work(call);
   } catch (error) {
     if (!(error instanceof SpecwireError) && !signal.aborted) throw error;
     const { code = "cancelled" } = error instanceof SpecwireError ? error : {};
     const text = error instanceof SpecwireError ? await citeError(call, error) : "Cancelled.";
-    if (command.optsWithGlobals().json) printAnswer(command, text, { error: text, code });
-    else console.error(printable(text));
+    await new Output(command).fail(audience.hint(text), code);
     process.exitCode = 1;
   } finally {
     await closeRuntime(runtime);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { audienceOf } from "../../services/audience.ts";
 import type { ProxyRequest } from "../../services/broker/proxy.ts";
 import type { Call } from "../../services/runtime.ts";
 import { noteLines } from "../../services/wording.ts";
@@ -6,8 +7,8 @@ import { parseArguments } from "../../tools/arguments.ts";
 import { findingText, listeningText, proxyText } from "../../tools/broker/proxy-text.ts";
 import { proxyStartTool } from "../../tools/broker/proxy-tools.ts";
 import { findTool } from "../../tools/catalog.ts";
+import { layoutFor, printAnswer, printError } from "../output.ts";
 import { collect } from "../settings.ts";
-import { printAnswer, printable } from "../terminal.ts";
 import { UNJUDGED_STATUS, VIOLATION_STATUS } from "../wire-commands.ts";
 import { addBrokerFlags, type SettingsOf, secondsOf, uninterrupted, untilInterrupted } from "./own-act.ts";
 
@@ -44,7 +45,11 @@ export function addProxyCommand(group: Command, settingsOf: SettingsOf): void {
       const flags = command.optsWithGlobals<ProxyFlags>();
       // Refuses under --read-only.
       const tool = await findTool(proxyStartTool.name, call.settings);
-      const request = parseArguments(tool, { ...flagged(), port: flags.port ?? DEFAULT_PORT, faults: flags.fault });
+      const request = parseArguments(
+        tool,
+        { ...flagged(), port: flags.port ?? DEFAULT_PORT, faults: flags.fault },
+        call.audience,
+      );
       await runProxy(request as unknown as ProxyRequest, command, call);
     }),
   );
@@ -58,19 +63,22 @@ async function runProxy(request: ProxyRequest, command: Command, interruptible: 
   const seconds = secondsOf(flags.seconds);
   const call = uninterrupted(interruptible);
   // With --json, stdout is the one report.
-  const print = flags.json ? console.error : console.log;
+  const stream = flags.json ? process.stderr : process.stdout;
+  const layout = await layoutFor(stream);
+  const audience = audienceOf(call);
   const start = Date.now() / 1000;
   let printing = Promise.resolve();
   const started = await startProxy(request, call, (finding) => {
-    printing = printing.then(async () =>
-      print(printable(`${findingText(await citeLiveFinding(finding, call), start)}\n`)),
-    );
+    printing = printing.then(async () => {
+      const cited = await citeLiveFinding(finding, call);
+      stream.write(`${layout(findingText(cited, start), { data: cited })}\n\n`);
+    });
   });
-  console.error(printable([listeningText(started), noteLines(started.notes)].join("\n")));
+  await printError([listeningText(started), noteLines(started.notes.map(audience.hint))].join("\n"));
   await untilAborted(interruptible.signal, seconds);
   const report = await stopProxy(request.broker, call);
   await printing;
-  printAnswer(command, proxyText(report, false), report);
+  await printAnswer(command, proxyText({ ...report, notes: report.notes.map(audience.hint) }, audience, false), report);
   if (flags.check && report.totals.violation > 0) process.exitCode = VIOLATION_STATUS;
   else if (flags.check && !report.isJudged) process.exitCode = UNJUDGED_STATUS;
 }

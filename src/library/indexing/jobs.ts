@@ -48,7 +48,7 @@ export async function runJob<Name extends keyof Jobs>(
     await new TaskWorker<Jobs[Name], void, JobProgress>(() => startProcess(name)).runOnce(job, { signal, onProgress });
   } catch (cause) {
     if (signal.aborted || isDamage(cause)) throw cause;
-    const remedy = `Check the free space and rights of ${job.cacheDir}, then call refresh_index or run \`specwire index\`.`;
+    const remedy = `Check the free space and rights of ${job.cacheDir}, then call refresh_index.`;
     throw new SpecwireError("unavailable", `Indexing stopped: ${messageOf(cause)}.`, remedy, { cause });
   }
 }

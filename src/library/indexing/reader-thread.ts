@@ -98,6 +98,6 @@ export class ReaderThread {
 /** Only a reader's own verdict lasts. Whatever else ended it may have been a lack of memory. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof SpecwireError) return { failure: error.message, isLasting: !NO_MEMORY.test(error.message) };
-  const remedy = "If memory was short, call refresh_index or run `specwire index`. Otherwise: ";
+  const remedy = "If memory was short, call refresh_index. Otherwise: ";
   return { failure: `It broke the reader (${messageOf(error)}). ${remedy}${REPAIR}`, isLasting: false };
 }

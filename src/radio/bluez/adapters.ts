@@ -52,7 +52,7 @@ export function findAdapter(bluez: Daemon, wanted?: string): Adapter {
     (adapter) => !wanted || adapter.name === name || adapter.state.Address === asAddress(wanted),
   );
   if (found.length === 1) return found[0]!;
-  const remedy = `Set adapter to one of: ${adapters.map((adapter) => adapter.name).join(", ")}.`;
+  const remedy = `Set \`adapter\` to one of: ${adapters.map((adapter) => adapter.name).join(", ")}.`;
   throw wanted
     ? new SpecwireError("not_found", `There is no adapter ${JSON.stringify(wanted)}.`, remedy)
     : new SpecwireError("ambiguous", "There are several adapters.", remedy);

@@ -77,7 +77,7 @@ export function findDevice(bluez: Daemon, name: DeviceName): Device {
     throw new SpecwireError(
       "ambiguous",
       `Several adapters know ${address}.`,
-      `Set adapter to one of: ${adapters.join(", ")}.`,
+      `Set \`adapter\` to one of: ${adapters.join(", ")}.`,
     );
   const remedy = "Make it discoverable and call bt_scan. BlueZ forgets an unpaired device soon after a scan.";
   throw new SpecwireError("not_found", `No device ${address} is known.`, remedy);

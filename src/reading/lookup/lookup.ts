@@ -27,12 +27,16 @@ const QUOTE_CHARS = { only: 7600, leading: 3200, other: 1200 };
 /** About what the heading above each meaning takes. */
 const CITATION_CHARS = 100;
 
-/** @param withAssigned whether Bluetooth's assigned numbers and the known error codes answer beside the documents */
+/**
+ * @param withAssigned whether Bluetooth's assigned numbers and the known error codes answer beside the documents
+ * @param most may lift the limits of the answer's size
+ */
 export function lookUp(
   specs: Spec[],
   query: string,
   kind: LookupKind | undefined,
   withAssigned: boolean,
+  most = (usual: number): number => usual,
 ): LookupResult {
   const identified = /-[\da-f]{6}$/i.test(query) ? specs.flatMap((spec) => byId(spec, query)) : [];
   if (identified.length > 0) return { meanings: identified, left: 0 };
@@ -41,7 +45,7 @@ export function lookUp(
     const { candidates, unseen } = candidatesIn(specs, interpretation);
     const assigned = withAssigned ? assignedCandidates(interpretation, kind === "uuid") : [];
     const errors = withAssigned && kind !== "uuid" && kind !== "opcode" ? errorCandidates(interpretation) : [];
-    const found = bestOf([...assigned, ...errors, ...candidates], unseen, interpretation, specs);
+    const found = bestOf([...assigned, ...errors, ...candidates], unseen, interpretation, specs, most);
     if (found.meanings.length > 0 && !found.onlyMentioned) return found;
     if (found.meanings.length > 0) mentions ??= found;
   }
@@ -53,6 +57,7 @@ function bestOf(
   unseen: number,
   { caption, hints }: Interpretation,
   specs: Spec[],
+  most: (usual: number) => number,
 ): LookupResult {
   const onlyMentioned = all.every(({ isMention }) => isMention);
   const defining = all.filter(({ isMention }) => onlyMentioned || !isMention);
@@ -60,7 +65,7 @@ function bestOf(
   const wanted = ranked.filter(({ hintsMatched }) => hintsMatched === ranked[0]!.hintsMatched);
   const meanings: Meaning[] = [];
   const shown = new Set<string>();
-  let [room, looked, relatedLeft] = [MAX_CHARS, 0, 0];
+  let [room, looked, relatedLeft] = [most(MAX_CHARS), 0, 0];
   for (const candidate of wanted) {
     const leads = meanings.length === 0 && (caption || candidate.cost < RANKS.row);
     const meaning = candidate.show(QUOTE_CHARS[wanted.length === 1 ? "only" : leads ? "leading" : "other"]);
@@ -69,7 +74,7 @@ function bestOf(
     const row = /^Assigned Numbers$/.test(meaning.citation.document) && rowKey(meaning);
     if (!shown.has(row || key)) {
       room -= meaning.text.length + CITATION_CHARS;
-      if (meanings.length > 0 && (room < 0 || meanings.length >= MAX_MEANINGS)) break;
+      if (meanings.length > 0 && (room < 0 || meanings.length >= most(MAX_MEANINGS))) break;
       meanings.push(meaning);
       shown.add(row || key);
       for (const related of meanings.length === 1 ? (candidate.related?.(specs) ?? []) : []) {

@@ -13,7 +13,7 @@ export function brokerNamed({ brokers }: Settings, name?: string): Broker {
   if (name === undefined && brokers.length === 1) return brokers[0]!;
   const broker = brokers.find((known) => known.name.toLowerCase() === name?.trim().toLowerCase());
   if (broker) return broker;
-  const remedy = `Give one of these as broker: ${brokers.map((known) => known.name).join(", ")}.`;
+  const remedy = `Give one of these as \`broker\`: ${brokers.map((known) => known.name).join(", ")}.`;
   if (name === undefined) throw new SpecwireError("ambiguous", "There are several brokers.", remedy);
   // What was given may be a URL with a password.
   throw new SpecwireError("not_found", "Tools reach only the brokers that were named at the start.", remedy);

@@ -104,7 +104,7 @@ export async function checkBroker(request: CheckRequest, call: Call): Promise<Br
     counts: Object.fromEntries(VERDICTS.map((verdict) => [verdict, tally(verdict)])) as Record<Verdict, number>,
     results: results.map(({ reference, ...result }) => ({ ...result, clause: clauses.of(reference, true) })),
     notes: [
-      denial && `${denial} Give a prefix that the account may publish and subscribe below.`,
+      denial && `${denial} Give a \`prefix\` that the account may publish and subscribe below.`,
       unserved > 0 &&
         `The broker closed or refused the connections of ${count(unserved, "check")}, also one at a time.`,
       leftBehind.length > 0 && `Could not be removed: ${someOf(leftBehind, MAX_NAMED_LEFTOVERS)}.`,

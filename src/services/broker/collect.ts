@@ -7,6 +7,7 @@ import {
   SparkplugBirths,
 } from "../../protocols/mqtt/payloads/describe-payload.ts";
 import { isSparkplugTopic } from "../../protocols/mqtt/payloads/sparkplug.ts";
+import { audienceOf } from "../audience.ts";
 import type { Call } from "../runtime.ts";
 import { untilAborted } from "../waiting.ts";
 import { type GapReport, type Message, messageOf, reportGap } from "./messages.ts";
@@ -43,7 +44,7 @@ const ANSWER_CHARS = 20_000;
 
 export async function collectMessages(request: CollectRequest, call: Call): Promise<Collection> {
   const messages: Message[] = [];
-  let room = ANSWER_CHARS;
+  let room = audienceOf(call).most(ANSWER_CHARS);
   const waited = await watchMessages(request, call, (message) => {
     room -= JSON.stringify({ ...message, payload: message.payload.text }).length;
     if (room >= 0 || messages.length === 0) messages.push(message);

@@ -62,8 +62,8 @@ export function checkAgainst(
     throw new ReferencedError(problem, remedy, [reference]);
   };
   const { maximumQoS = 2, retainAvailable = true, topicAliasMaximum = 0 } = limits;
-  if (qos > maximumQoS) refuse(`a Maximum QoS of ${maximumQoS}`, "maximumQos", "Give a lower qos.");
-  if (retain && !retainAvailable) refuse("that it retains nothing", "retainUnavailable", "Leave out retain.");
+  if (qos > maximumQoS) refuse(`a Maximum QoS of ${maximumQoS}`, "maximumQos", "Give a lower `qos`.");
+  if (retain && !retainAvailable) refuse("that it retains nothing", "retainUnavailable", "Leave out `retain`.");
   if ((properties?.topicAlias ?? 0) > topicAliasMaximum)
     refuse(`a Topic Alias Maximum of ${topicAliasMaximum}`, "aliasAboveServer", "Leave out topic_alias.");
 }
@@ -78,7 +78,7 @@ function bytesOf({ payload, encoding }: PublishRequest): Buffer {
       : !/[^\w+/-]/.test(digits) && digits.length % 4 !== 1;
   const hasHalfByte = encoding === "hex" && /\b(?:0x)?[\da-f]\b/i.test(payload);
   if (isValid && !hasHalfByte) return Buffer.from(digits, encoding);
-  const remedy = encoding === "hex" ? "Give two digits for each byte." : "Check it, or give another encoding.";
+  const remedy = encoding === "hex" ? "Give two digits for each byte." : "Check it, or give another `encoding`.";
   throw new SpecwireError("bad_input", `The payload is not ${encoding}. Nothing was sent.`, remedy);
 }
 

@@ -4,6 +4,7 @@ import type { Publication } from "../../broker/client.ts";
 import { Listener } from "../../broker/listen.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { MAX_TOPICS, type TopicFacts, type TopicNode, TopicTree } from "../../protocols/mqtt/topic-tree.ts";
+import { audienceOf } from "../audience.ts";
 import type { Call } from "../runtime.ts";
 import { type GapReport, reportGap } from "./messages.ts";
 import { checkFilter, resolveTarget, type Target } from "./targets.ts";
@@ -75,8 +76,8 @@ export async function listTopics(request: TopicsRequest, call: Call): Promise<To
 
   const { nodes, count } = survey.all.list({ maxDepth: depth - 1, offset, limit });
   if (offset > 0 && offset >= count)
-    throw new SpecwireError("not_found", `The tree has only ${count} lines.`, "Give a lower offset.");
-  const page = fitting(withLiveFacts(nodes, survey), call.settings.isUsersOwnAct ? Infinity : PAGE_CHARS);
+    throw new SpecwireError("not_found", `The tree has only ${count} lines.`, "Give a lower `offset`.");
+  const page = fitting(withLiveFacts(nodes, survey), audienceOf(call).most(PAGE_CHARS));
   const end = offset + page.length;
   return { ...survey.heard, nodes: page, offset, nodeCount: count, nextOffset: end < count ? end : undefined };
 }

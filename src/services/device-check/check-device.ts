@@ -37,7 +37,7 @@ async function tableFor(request: CheckRequest, call: Call): Promise<{ table: Dev
   if (snapshot) return { table: await loadSnapshot(snapshot, call) };
   if (capture) return capturedTable({ filepath: capture, keys }, address, call);
   if (!address)
-    throw new SpecwireError("bad_input", "Nothing is named to check.", "Give address, snapshot or capture.");
+    throw new SpecwireError("bad_input", "Nothing is named to check.", "Give `address`, `snapshot` or `capture`.");
   const { readOnly } = call.settings;
   const table = await readTable(await gattOf({ adapter, address }, call), readOnly ? 0 : seconds, call);
   return { table, notes: readOnly && seconds > 0 ? ["Under --read-only nothing is subscribed to."] : [] };

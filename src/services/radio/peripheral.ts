@@ -74,7 +74,7 @@ export async function playedOn(adapter: string | undefined, call: Call): Promise
   throw new SpecwireError(
     "ambiguous",
     "Several adapters play a device.",
-    `Set adapter to one of: ${[...playing.keys()].join(", ")}.`,
+    `Set \`adapter\` to one of: ${[...playing.keys()].join(", ")}.`,
   );
 }
 

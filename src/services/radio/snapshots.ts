@@ -38,7 +38,7 @@ export async function snapshotDestination(given: string, overwrite: boolean, run
     throw new SpecwireError(
       "unavailable",
       "Saving writes a file.",
-      "Leave out save, or start specwire without --read-only.",
+      "Leave out `save`, or start specwire without --read-only.",
     );
   const target = await destination(given, overwrite, runtime);
   const isTaken = await stat(target.path).then(

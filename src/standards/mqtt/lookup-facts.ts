@@ -109,7 +109,8 @@ export function lookUpProperty({ version, query, packet, text }: MqttLookupQuery
       excerpt: text!.opening(section, EXCERPT_CHARS),
       requirements: text!.labels(section),
     })),
-    more: !holder && sections.length > MAX_DETAILED ? "Give packet for the details of the other sections." : undefined,
+    more:
+      !holder && sections.length > MAX_DETAILED ? "Give `packet` for the details of the other sections." : undefined,
   };
   return { cited: detailed.length === 1 ? detailed[0]! : PROPERTY_TABLE_SECTION, fields };
 }

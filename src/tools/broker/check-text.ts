@@ -2,6 +2,7 @@
 import type { Verdict } from "../../broker/conformance/check.ts";
 import type { Exchanged } from "../../broker/conformance/transcript.ts";
 import { groupBy } from "../../documents/grouping.ts";
+import type { Audience } from "../../services/audience.ts";
 import type { BrokerReport, BrokerResult } from "../../services/broker/check-broker.ts";
 import { count, joined, noteLines, someOf } from "../../services/wording.ts";
 import { type JunitCase, junitXml } from "../junit.ts";
@@ -21,7 +22,7 @@ const JUNIT_OUTCOMES: Record<Verdict, JunitCase["outcome"]> = {
   "not tested": "skipped",
 };
 
-export function checkText(report: BrokerReport): string {
+export function checkText(report: BrokerReport, { most, hint }: Audience): string {
   const { results, isSelection } = report;
   const having = (...verdicts: Verdict[]): BrokerResult[] =>
     verdicts.flatMap((wanted) => results.filter(({ verdict }) => verdict === wanted));
@@ -30,8 +31,8 @@ export function checkText(report: BrokerReport): string {
   const leftOut: BrokerResult[] = [];
   // Labels that one check decided share its packets.
   for (const group of groupedBy(wanted, ({ verdict, check, detail }) => `${verdict} ${check} ${detail}`)) {
-    const block = evidence(group, isSelection ? MAX_SELECTED_PACKETS : MAX_PACKETS);
-    if (blocks.length === 0 || blocks.join("").length + block.length <= MAX_EVIDENCE_CHARS) blocks.push(block);
+    const block = evidence(group, isSelection ? most(MAX_SELECTED_PACKETS) : MAX_PACKETS);
+    if (blocks.length === 0 || blocks.join("").length + block.length <= most(MAX_EVIDENCE_CHARS)) blocks.push(block);
     else leftOut.push(...group);
   }
   const unjudged = isSelection ? [] : having("not applicable", "not tested");
@@ -45,12 +46,17 @@ export function checkText(report: BrokerReport): string {
       ),
       overlooked.length > 0 &&
         joined([
-          "Errors of a client that the broker let pass. §4.13.1 allows that, and `strict` fails them:",
+          hint("Errors of a client that the broker let pass. §4.13.1 allows that, and `strict` fails them:"),
           ...groupedBy(overlooked, ({ check }) => check!).map((group) => `- ${labelList(group)}: ${group[0]!.check}`),
         ]),
-      reasons(unjudged.filter(({ undetected }) => !undetected)),
+      reasons(
+        unjudged.filter(({ undetected }) => !undetected),
+        most,
+      ),
       !isSelection &&
-        "Give `labels` for the clause and packets of any result. `specwire mqtt check --format` exports them all.",
+        hint(
+          "Give `labels` for the clause and packets of any result. `specwire mqtt check --format` exports them all.",
+        ),
     ],
     "\n\n",
   );
@@ -112,13 +118,15 @@ function packetLine({ ms, connection, from, text }: Exchanged): string {
   return `${ms} ms #${connection} ${from}: ${text}`;
 }
 
-function reasons(unjudged: BrokerResult[]): string {
+function reasons(unjudged: BrokerResult[], most: Audience["most"]): string {
   const groups = groupedBy(unjudged, ({ verdict, detail }) => `${verdict} ${detail}`).sort(
     (a, b) => b.length - a.length,
   );
-  const others = groups.slice(MAX_REASONS).flat();
+  const others = groups.slice(most(MAX_REASONS)).flat();
   return joined([
-    ...groups.slice(0, MAX_REASONS).map((group) => `- ${group[0]!.verdict}: ${group[0]!.detail} ${labelList(group)}`),
+    ...groups
+      .slice(0, most(MAX_REASONS))
+      .map((group) => `- ${group[0]!.verdict}: ${group[0]!.detail} ${labelList(group, most(MAX_LISTED_LABELS))}`),
     others.length > 0 && `- Not judged for other reasons: ${labelList(others)}`,
   ]);
 }

@@ -1,5 +1,6 @@
 /** Words what devices sent. Their text stands in quotes or on one line, so that it cannot pass for ours. */
 import { quoted, visibleLine } from "../../protocols/field.ts";
+import type { Audience } from "../../services/audience.ts";
 import type { Collection } from "../../services/broker/collect.ts";
 import type { GapReport, Message } from "../../services/broker/messages.ts";
 import type { Exchange, Published } from "../../services/broker/publish.ts";
@@ -47,7 +48,7 @@ export function collectionText(collection: Collection): string {
   ]);
 }
 
-export function topicsText(page: TopicsPage): string {
+export function topicsText(page: TopicsPage, { hint }: Audience): string {
   const { broker, filter, seconds, time, topicCount, retainedCount, messageCount, nodes, offset, nextOffset } = page;
   const heard = `${count(messageCount, "message")} in the ${seconds.toFixed(1)} s until ${clockOf(time)}`;
   return joined([
@@ -57,7 +58,9 @@ export function topicsText(page: TopicsPage): string {
     nodes.length > 0 && UNTRUSTED,
     ...nodes.map(topicLine),
     nextOffset !== undefined &&
-      `Lines ${offset + 1} to ${nextOffset} of ${page.nodeCount}. Go on with offset ${nextOffset}, or give a depth or a narrower filter.`,
+      hint(
+        `Lines ${offset + 1} to ${nextOffset} of ${page.nodeCount}. Go on with offset ${nextOffset}, or give \`depth\` or a narrower filter.`,
+      ),
     noteLines(page.notes),
   ]);
 }

@@ -47,6 +47,7 @@ export const topicsTool = defineTool({
     limit: z.int().min(1).default(100).describe("Most lines to give"),
     ...target,
   }),
+  sizes: ["limit"],
   run: async (args, call) => (await import("../../services/broker/topics.ts")).listTopics(args, call),
   render: topicsText,
 });
@@ -69,6 +70,7 @@ export const collectTool = defineTool({
     ...target,
   }),
   verbatim: ["contains"],
+  sizes: ["max_chars"],
   async run({ count, ...args }, call) {
     const { collectMessages } = await import("../../services/broker/collect.ts");
     return collectMessages({ ...args, count: count ?? (args.contains ? 1 : DEFAULT_COUNT) }, call);
@@ -98,6 +100,7 @@ export const requestTool = defineTool({
   effect: "destroy",
   input: publication.extend({ seconds: seconds.default(10).describe("The longest wait"), max_chars: maxChars }),
   verbatim: ["payload"],
+  sizes: ["max_chars"],
   run: async (args, call) => (await import("../../services/broker/publish.ts")).requestResponse(args, call),
   render: exchangeText,
 });

@@ -1,5 +1,6 @@
 /** A proxy's report in words, within a size that does not depend on its traffic. */
 import { quoted } from "../../protocols/field.ts";
+import type { Audience } from "../../services/audience.ts";
 import type { CitedRecovery, ProxyReport } from "../../services/broker/proxy-report.ts";
 import { count, joined, noteLines, someOf } from "../../services/wording.ts";
 import { connectionsText, findingHead, fitting, tally } from "../wire/analysis-text.ts";
@@ -22,7 +23,7 @@ export function startedText(report: ProxyReport): string {
 }
 
 /** @param withFindings false where they have been printed as they came */
-export function proxyText(report: ProxyReport, withFindings = true): string {
+export function proxyText(report: ProxyReport, audience: Audience, withFindings = true): string {
   const { url, broker, seconds, packets, openConnections, compared, faults, saved, start, isRunning } = report;
   const state = isRunning ? `runs, with ${count(openConnections, "open connection")}` : "has stopped";
   const head = joined([
@@ -37,10 +38,10 @@ export function proxyText(report: ProxyReport, withFindings = true): string {
   return joined(
     [
       head,
-      connectionsText(report, { links: "", connections: "a saved capture holds all" }),
+      connectionsText(report, audience, { links: "", connections: "a saved capture holds all" }),
       `Findings: ${tally(report)}.`,
-      ...bounded(findings, ROOM.findings, "finding"),
-      ...bounded(report.recoveries.map(recoveryText), ROOM.recoveries, "device"),
+      ...bounded(findings, audience.most(ROOM.findings), "finding"),
+      ...bounded(report.recoveries.map(recoveryText), audience.most(ROOM.recoveries), "device"),
     ],
     "\n\n",
   );

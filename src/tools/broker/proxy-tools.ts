@@ -37,7 +37,7 @@ export const proxyStatusTool = defineTool({
   effect: "read",
   input: z.object({ broker }),
   run: async (args, call) => (await service()).proxyStatus(args.broker, call),
-  render: (report) => proxyText(report),
+  render: proxyText,
 });
 
 export const proxyStopTool = defineTool({
@@ -47,5 +47,5 @@ export const proxyStopTool = defineTool({
   effect: "set",
   input: z.object({ broker }),
   run: async (args, call) => (await service()).stopProxy(args.broker, call),
-  render: (report) => proxyText(report),
+  render: proxyText,
 });

@@ -16,6 +16,7 @@ export const mqttSpecGet = defineTool({
     include_subsections: z.boolean().default(false),
     max_chars: z.int().min(1000).max(24_000).default(4000),
   }),
+  sizes: ["max_chars"],
   examples: [{ version: "3.1.1", section: "3.1.2.10" }],
   async run({ version, section, include_subsections, max_chars, cursor }, context) {
     const { getMqttSection } = await import("../../services/mqtt-reading.ts");

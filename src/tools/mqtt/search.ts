@@ -5,6 +5,7 @@ import { DEFAULT_MAX_CHARS } from "../../search/pack/pack.ts";
 import type { Evidence } from "../../search/pack/selection.ts";
 import type { Mode } from "../../search/retrieve/retrieve.ts";
 import { TUNING } from "../../search/tuning.ts";
+import { AGENT, audienceOf } from "../../services/audience.ts";
 import { errataNotes } from "../../services/editions.ts";
 import { scopeOf } from "../../services/mqtt-standard.ts";
 import { type Ranked, searchMqtt } from "../../services/search.ts";
@@ -51,11 +52,13 @@ export const mqttSpecSearch = defineTool({
         sizeOf: (evidence) => renderEvidence(evidence).length + SEPARATOR.length,
       };
     });
+    const audience = audienceOf(context);
+    const notes = audience.hint(renderNotes(found, query.version));
     return {
       mode: found.mode,
       doubtful: found.doubtful,
       results: found.evidence.map(({ citation, whole }) => ({ citation, whole })),
-      text: [renderNotes(found, query.version), ...found.evidence.map(renderEvidence)].join(SEPARATOR),
+      text: [notes, ...found.evidence.map((evidence) => renderEvidence(evidence, audience))].join(SEPARATOR),
     };
   },
   render: (answer) => answer.text,
@@ -70,7 +73,7 @@ function renderNotes({ hits, unknown, doubtful }: Ranked, searched: MqttVersion)
   ]);
 }
 
-function renderEvidence({ spec, section, citation, text: quoted, whole }: Evidence): string {
+function renderEvidence({ spec, section, citation, text: quoted, whole }: Evidence, audience = AGENT): string {
   const heading = spec.heading(section);
   const wholeExtent = spec.subsectionCount(section) > 0 ? "whole, without subsections" : "whole";
   const extent = whole ? wholeExtent : `excerpt of ${spec.size(section)} chars`;
@@ -78,7 +81,7 @@ function renderEvidence({ spec, section, citation, text: quoted, whole }: Eviden
   const packet = /^3\.\d+ ([A-Z]+)/.exec(citation.path[1] ?? "")?.[1];
   const where = packet && !heading.title.includes(packet) ? `in ${packet}; ` : "";
   return joined([
-    `## ${headingText(heading)} (${where}${extent}) ${citation.link}`,
+    `${audience.heading(2, headingText(heading))} (${where}${extent}) ${citation.link}`,
     quoted,
     ...errataNotes(spec, [section]).map((note) => `Note: ${note}`),
   ]);

@@ -31,7 +31,7 @@ export const advertisementsTool = defineTool({
     return {
       count: heard.length,
       devices: shown.map((advertiser) => advertiserView(advertiser, Math.floor(args.limit / shown.length))),
-      more: left > 0 ? `${left} weaker devices are left out. Use a filter, or raise limit.` : undefined,
+      more: left > 0 ? `${left} weaker devices are left out. Use a filter, or raise \`limit\`.` : undefined,
     };
   },
 });

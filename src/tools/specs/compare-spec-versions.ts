@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { formatCitation } from "../../model/citation.ts";
-import { continuation, PAGE_CHARS } from "../../reading/paging.ts";
+import { continuation } from "../../reading/paging.ts";
 import type { CitedChange, CitedSide, ComparisonAnswer } from "../../services/compare.ts";
 import { joined, noteLines, someOf } from "../../services/wording.ts";
 import { csvTable, markdownTable, markdownText } from "../table-export.ts";
 import { defineTool } from "../tool.ts";
 import { cursorArgument, roleArgument, sectionArgument, specArgument } from "./arguments.ts";
+import { pageChars } from "./paging.ts";
 
 const FOLDED = "Name a section that was added or removed to list its plain text too.";
 const IGNORED = "Layout, numbering, moves of plain text, pictures, and front and back matter are not compared.";
@@ -43,17 +44,23 @@ export const compareSpecVersions = defineTool({
     return compareSpecs(context, asked, {
       cursor,
       sizeOf: (change) => describeChange(change).length,
-      maxChars: context.format ? Number.POSITIVE_INFINITY : PAGE_CHARS,
+      maxChars: pageChars(context),
     });
   },
 
-  render(answer) {
+  render(answer, audience) {
     const { notes, changes } = answer;
     const lines = changes.items.flatMap((change, index) => {
       const opensGroup = index === 0 || groupOf(change) !== groupOf(changes.items[index - 1]!);
-      return [opensGroup && `\n## ${groupOf(change)}`, describeChange(change)];
+      return [opensGroup && `\n${audience.heading(2, groupOf(change))}`, describeChange(change)];
     });
-    return joined([noteLines(notes), titleOf(answer), ...summaryOf(answer, MAX_NEWS), ...lines, continuation(changes)]);
+    return joined([
+      noteLines(notes),
+      titleOf(answer),
+      ...summaryOf(answer, audience.most(MAX_NEWS)),
+      ...lines,
+      continuation(changes),
+    ]);
   },
   formats: {
     markdown(answer) {

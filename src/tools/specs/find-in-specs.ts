@@ -5,6 +5,7 @@ import type { FoundText } from "../../services/find.ts";
 import { count, joined, noteLines, someOf } from "../../services/wording.ts";
 import { defineTool } from "../tool.ts";
 import { cursorArgument, specArgument } from "./arguments.ts";
+import { pageChars } from "./paging.ts";
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_COUNTED_DOCUMENTS = 30;
@@ -24,13 +25,19 @@ export const findInSpecs = defineTool({
 
   async run({ cursor, ...asked }, context) {
     const { findText } = await import("../../services/find.ts");
-    return findText(context, asked, { cursor, sizeOf: (found) => describeOccurrence(found).length });
+    return findText(context, asked, {
+      cursor,
+      sizeOf: (found) => describeOccurrence(found).length,
+      maxChars: pageChars(context),
+    });
   },
 
-  render({ notes, text, total, searched, documents, occurrences }) {
+  render({ notes, text, total, searched, documents, occurrences }, audience) {
     const counts = documents.map(({ name, count: amount }) => `${name} (${amount})`);
     const where =
-      total === 0 ? `${count(searched, "document")}. Try a shorter part of it` : someOf(counts, MAX_COUNTED_DOCUMENTS);
+      total === 0
+        ? `${count(searched, "document")}. Try a shorter part of it`
+        : someOf(counts, audience.most(MAX_COUNTED_DOCUMENTS));
     const summary = `${count(total, "occurrence")} of "${text}" in ${where}.`;
     return joined([noteLines(notes), summary, ...occurrences.items.map(describeOccurrence), continuation(occurrences)]);
   },

@@ -5,6 +5,7 @@ import { getOutline } from "../../services/sections.ts";
 import { count, joined, noteLines } from "../../services/wording.ts";
 import { defineTool } from "../tool.ts";
 import { cursorArgument, sectionArgument, specArgument } from "./arguments.ts";
+import { pageChars } from "./paging.ts";
 
 export const getSpecOutline = defineTool({
   name: "get_spec_outline",
@@ -21,7 +22,11 @@ export const getSpecOutline = defineTool({
   examples: [{ spec: "lantern" }, { spec: "lantern", parent: "3.2", depth: 1 }],
 
   run: ({ cursor, ...asked }, context) =>
-    getOutline(context, asked, { cursor, sizeOf: (row) => describeRow(row, asked.depth).length }),
+    getOutline(context, asked, {
+      cursor,
+      sizeOf: (row) => describeRow(row, asked.depth).length,
+      maxChars: pageChars(context),
+    }),
 
   render({ notes, of, depth, sections }) {
     const rows = sections.items.map((row) => describeRow(row, depth));

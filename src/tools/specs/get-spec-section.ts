@@ -9,7 +9,7 @@ import { cursorArgument, sectionArgument, specArgument } from "./arguments.ts";
 export const getSpecSection = defineTool({
   name: "get_spec_section",
   title: "Read a section",
-  description: "Reads a whole section verbatim, in pages, with what it refers to and what refers to it.",
+  description: "Reads a whole section verbatim, with what it refers to and what refers to it.",
   effect: "read",
   input: z.object({
     spec: specArgument.describe("File name, part of one, hfp or hfp@1.7"),
@@ -18,6 +18,7 @@ export const getSpecSection = defineTool({
     max_chars: z.int().min(500).max(40_000).default(8000),
     cursor: cursorArgument,
   }),
+  sizes: ["max_chars"],
   command: { name: "get", positional: ["spec", "section"] },
   examples: [
     { spec: "lantern", section: "4.3" },
@@ -27,18 +28,19 @@ export const getSpecSection = defineTool({
   run: ({ spec, section, include_subsections, max_chars, cursor }, context) =>
     getSection(context, { spec, section }, { subsections: include_subsections, maxChars: max_chars, cursor }),
 
-  render({ notes, citation, text, totalChars, nextCursor, subsections, references, referredToBy, testCase }) {
+  render({ notes, citation, text, totalChars, nextCursor, subsections, references, referredToBy, testCase }, audience) {
     const list = (title: string, { items, more }: ShortList<string>, separator = "; "): string =>
       items.length > 0 ? title + [...items, ...(more > 0 ? [`and ${more} more`] : [])].join(separator) : "";
     const ending = [
-      nextCursor && `This goes on (${totalChars} characters in all): call again with cursor "${nextCursor}".`,
+      nextCursor &&
+        audience.hint(`This goes on (${totalChars} characters in all): call again with cursor "${nextCursor}".`),
       list("Subsections, not shown: ", subsections),
       list("Refers to:\n- ", { ...references, items: references.items.map(describeTarget) }, "\n- "),
       list("Referred to by: ", referredToBy),
     ];
     const head = [
       noteLines(notes),
-      `## ${formatCitation(citation)}`,
+      audience.heading(2, formatCitation(citation)),
       [citation.title, ...citation.path].join(" > "),
       citation.link,
       ...(testCase ? [`Test case ${testCase.id}`, ...traceLines(testCase)] : []),

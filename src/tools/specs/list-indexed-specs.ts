@@ -11,6 +11,7 @@ export const listIndexedSpecs = defineTool({
   description: "Lists the indexed documents with file name, title, version, pages, sections and passages.",
   effect: "read",
   input: z.object({ offset: z.int().min(0).default(0).describe("Documents to skip") }),
+  command: { name: "list", positional: [] },
   examples: [{}],
 
   run: ({ offset }, context) => listDocuments(context, offset),

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { formatCitation, formatPages } from "../../model/citation.ts";
 import { continuation, PAGE_CHARS } from "../../reading/paging.ts";
+import { AGENT } from "../../services/audience.ts";
 import type { ListedRequirement } from "../../services/requirements.ts";
 import { count, joined, noteLines, shortened } from "../../services/wording.ts";
 import { defineTool } from "../tool.ts";
 import { cursorArgument, roleArgument, sectionArgument, specArgument } from "./arguments.ts";
 import { csvChecklist, markdownChecklist } from "./checklist.ts";
+import { pageChars } from "./paging.ts";
 
 /** Room for the heading that a section's first requirement brings. */
 const HEADING_SHARE = 40;
@@ -34,20 +36,20 @@ export const listSpecRequirements = defineTool({
       {
         cursor,
         sizeOf: (requirement) => describeRequirement(requirement).length + HEADING_SHARE,
-        maxChars: context.format ? Number.POSITIVE_INFINITY : PAGE_CHARS,
+        maxChars: pageChars(context),
       },
     );
   },
 
-  render({ notes, of, total, byLevel, requirements }) {
+  render({ notes, of, total, byLevel, requirements }, audience) {
     const levels = Object.entries(byLevel).map(([level, amount]) => `${amount} ${level}`);
     let heading = "";
     const lines = requirements.items.flatMap((requirement) => {
       const { citation } = requirement;
-      const own = `\n## ${formatCitation({ ...citation, page: 0, unnumbered: "" })} ${citation.unnumbered ?? citation.path.at(-1)!.replace(/^\S+ /, "")}`;
+      const own = `${formatCitation({ ...citation, page: 0, unnumbered: "" })} ${citation.unnumbered ?? citation.path.at(-1)!.replace(/^\S+ /, "")}`;
       const isNew = own !== heading;
       heading = own;
-      return [isNew && own, describeRequirement(requirement)];
+      return [isNew && `\n${audience.heading(2, own)}`, describeRequirement(requirement, audience)];
     });
     const summary = `${of}: ${count(total, "requirement")}${total > 0 ? ` (${levels.join(", ")})` : ""}.`;
     return joined([noteLines(notes), summary, ...lines, continuation(requirements)]);
@@ -58,12 +60,15 @@ export const listSpecRequirements = defineTool({
   },
 });
 
-function describeRequirement({ id, levels, citation, text, items = [], condition, leadIn }: ListedRequirement): string {
+function describeRequirement(
+  { id, levels, citation, text, items = [], condition, leadIn }: ListedRequirement,
+  audience = AGENT,
+): string {
   const lines = [
     `- ${id} [${joined([...levels, citation.page > 0 && formatPages(citation)], ", ")}] ${text}`,
     ...items,
     leadIn && `Under: ${leadIn}`,
     condition && `Condition: ${condition}`,
   ];
-  return shortened(joined(lines, "\n  "), PAGE_CHARS / 2);
+  return shortened(joined(lines, "\n  "), audience.most(PAGE_CHARS / 2));
 }

@@ -5,6 +5,7 @@ import { type ListedTest, traceLines } from "../../services/test-wording.ts";
 import { count, joined, noteLines } from "../../services/wording.ts";
 import { defineTool } from "../tool.ts";
 import { cursorArgument, sectionArgument, specArgument } from "./arguments.ts";
+import { pageChars } from "./paging.ts";
 
 export const listSpecTests = defineTool({
   name: "list_spec_tests",
@@ -17,13 +18,17 @@ export const listSpecTests = defineTool({
 
   async run({ cursor, ...asked }, context) {
     const { listTests } = await import("../../services/tests.ts");
-    return listTests(context, asked, { cursor, sizeOf: (test) => describeTest(test).length });
+    return listTests(context, asked, {
+      cursor,
+      sizeOf: (test) => describeTest(test).length,
+      maxChars: pageChars(context),
+    });
   },
 
-  render: ({ notes, of, total, tests }) =>
+  render: ({ notes, of, total, tests }, audience) =>
     joined([
       noteLines(notes),
-      `${of}: ${count(total, "test case")}.${total > 0 ? " get_spec_section opens one by its id." : ""}`,
+      `${of}: ${count(total, "test case")}.${total > 0 ? audience.hint(" get_spec_section opens one by its id.") : ""}`,
       ...tests.items.map(describeTest),
       continuation(tests),
     ]),

@@ -23,17 +23,19 @@ export const lookupSpec = defineTool({
 
   run: async (args, context) => (await import("../../services/lookup.ts")).lookUpInLibrary(context, args),
 
-  render({ notes, meanings, left, onlyMentioned, unfitting }) {
+  render({ notes, meanings, left, onlyMentioned, unfitting }, audience) {
     const shown = meanings.map(({ citation, label, text }) => {
       const source = citation.file ? "" : " (built in)";
-      return `## ${formatCitation(citation)}${source}: ${label}\n${shortened(text, PAGE_CHARS)}`;
+      return `${audience.heading(2, `${formatCitation(citation)}${source}: ${label}`)}\n${shortened(citation.file ? text : audience.hint(text), audience.most(PAGE_CHARS))}`;
     });
     const allNotes = [
       ...notes,
       ...(onlyMentioned ? ["No table or definition has it; these passages use it."] : []),
       ...(unfitting ? ["Nothing fits all of the query's words; check that one of these is meant."] : []),
     ];
-    const more = left > 0 && `Other places: ${left}. Name a spec, or add a word from the table's or section's title.`;
+    const more =
+      left > 0 &&
+      audience.hint(`Other places: ${left}. Give \`spec\`, or add a word from the table's or section's title.`);
     return joined([noteLines(allNotes), ...shown, more], "\n\n");
   },
 });

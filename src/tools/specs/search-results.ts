@@ -1,6 +1,7 @@
 import type { SectionFacts } from "../../documents/section-facts.ts";
 import { formatCitation } from "../../model/citation.ts";
 import type { Evidence } from "../../search/pack/selection.ts";
+import { AGENT } from "../../services/audience.ts";
 import { count, someOf } from "../../services/wording.ts";
 
 export interface SearchResult extends Omit<Evidence, "spec" | "section"> {
@@ -26,11 +27,16 @@ export function toResult({ spec, section, main, opensDocument, score, citation, 
   };
 }
 
-export function renderResult(result: SearchResult, rank: number): string {
+export function renderResult(result: SearchResult, rank: number, audience = AGENT): string {
   const { main, citation, text, whole, sectionChars, subsections } = result;
   const link = citation.link.includes(citation.file) ? citation.link : `${citation.file} ${citation.link}`;
   if (!main) {
-    const lines = [`## Related: ${formatCitation(citation)}`, citation.path.at(-1), result.opensDocument && link, text];
+    const lines = [
+      audience.heading(2, `Related: ${formatCitation(citation)}`),
+      citation.path.at(-1),
+      result.opensDocument && link,
+      text,
+    ];
     return lines.filter(Boolean).join("\n");
   }
   // The Volume and Part are in the citation already.
@@ -44,7 +50,7 @@ export function renderResult(result: SearchResult, rank: number): string {
     describeFacts(result.facts),
   ];
   const lines = [
-    `## ${rank}. ${formatCitation(citation)}`,
+    audience.heading(2, `${rank}. ${formatCitation(citation)}`),
     [...title, ...path].join(" > "),
     details.filter(Boolean).join(" · "),
     text,

@@ -3,6 +3,7 @@ import { type AnswerBudget, DEFAULT_MAX_CHARS } from "../../search/pack/pack.ts"
 import type { Evidence } from "../../search/pack/selection.ts";
 import { MAX_QUERY_LENGTH } from "../../search/query/parse.ts";
 import { MODES, type Mode } from "../../search/retrieve/retrieve.ts";
+import { AGENT, audienceOf } from "../../services/audience.ts";
 import { type Ranked, searchLibrary } from "../../services/search.ts";
 import type { LibraryPlan } from "../../services/search-plans.ts";
 import { defineTool } from "../tool.ts";
@@ -44,7 +45,10 @@ export const searchSpecifications = defineTool({
 
   async run({ query, mode, top_k: topK, filter_pdfs: filter, max_chars }, context): Promise<SearchAnswer> {
     const { library } = context;
-    const maxChars = Math.min(MAX_CHARS, max_chars ?? Math.max(DEFAULT_MAX_CHARS, CHARS_PER_RESULT * topK));
+    const maxChars = Math.min(
+      audienceOf(context).most(MAX_CHARS),
+      max_chars ?? Math.max(DEFAULT_MAX_CHARS, CHARS_PER_RESULT * topK),
+    );
     let notes: string[] = [];
     const found = await searchLibrary(context, { query, mode, filter, topK }, (ranked) => {
       notes = searchNotes(library, ranked);
@@ -74,8 +78,8 @@ function budgetFor(ranked: Ranked<LibraryPlan>, notes: string[], topK: number, m
   };
 }
 
-function renderAnswer({ notes, results }: Pick<SearchAnswer, "notes" | "results">): string {
-  const shown = results.map((result, index) => renderResult(result, index + 1));
+function renderAnswer({ notes, results }: Pick<SearchAnswer, "notes" | "results">, audience = AGENT): string {
+  const shown = results.map((result, index) => renderResult(result, index + 1, audience));
   return [renderNotes(notes), ...shown].filter(Boolean).join(SEPARATOR);
 }
 

@@ -1,3 +1,4 @@
+import { AGENT } from "../../services/audience.ts";
 import { suggestSpecs } from "../../services/names.ts";
 import type { Runtime } from "../../services/runtime.ts";
 import { suggestSections } from "../../services/sections.ts";
@@ -25,6 +26,6 @@ export const sectionResource: Resource = {
   async read({ spec, section }, { signal, ...runtime }) {
     const tool: Tool = getSpecSection;
     const args = parseArguments(tool, { spec, section, max_chars: RESOURCE_CHARS });
-    return tool.render!(await tool.run(args, contextOf(runtime, signal)));
+    return tool.render!(await tool.run(args, contextOf(runtime, signal)), AGENT);
   },
 };

@@ -26,11 +26,11 @@ export const viewSpecPage = defineTool({
 
   run: async (args, context) => (await import("../../services/pictures.ts")).drawPage(context, args),
 
-  render({ notes, citation, caption, conditions, sections, highlights }) {
+  render({ notes, citation, caption, conditions, sections, highlights }, audience) {
     return joined([
       noteLines(notes),
-      `## ${formatCitation(citation)}`,
-      caption ?? `On this page: ${someOf(sections, SECTIONS_SHOWN)}`,
+      audience.heading(2, formatCitation(citation)),
+      caption ?? `On this page: ${someOf(sections, audience.most(SECTIONS_SHOWN))}`,
       ...conditions,
       citation.link,
       highlights > 0 && `${count(highlights, "place")} highlighted in yellow.`,

@@ -1,7 +1,9 @@
 /** A call of the viewer's, the same from its own server and through an MCP host. */
 import * as z from "zod";
+import { AGENT, type Audience } from "../../services/audience.ts";
 import type { Call } from "../../services/runtime.ts";
 import { findTool } from "../catalog.ts";
+import { commandHints } from "../command-hints.ts";
 import { invoke } from "../invoke.ts";
 import { withoutPrivatePaths } from "../private-paths.ts";
 
@@ -13,9 +15,12 @@ export const ViewerRequest = z.object({
 
 export type ViewerRequest = z.output<typeof ViewerRequest>;
 
+/** A screen asks for the pages that it needs, and its user can run a command but call no tool. */
+const VIEWER: Audience = { ...AGENT, hint: commandHints(() => undefined) };
+
 /** @returns the outcome as JSON, with the bytes among the data's own fields in base64 */
 export async function answerViewer({ tool, args, format }: ViewerRequest, call: Call): Promise<string> {
-  const outcome = await invoke(tool, args, { ...call, format, isViewer: true });
+  const outcome = await invoke(tool, args, { ...call, format, isViewer: true, audience: VIEWER });
   if (!outcome.ok) return JSON.stringify(outcome);
   if (format) return JSON.stringify({ ok: true, text: outcome.text });
   const answer = { ok: true, data: withBytesAsText(outcome.data) };

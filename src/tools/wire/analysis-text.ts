@@ -1,9 +1,10 @@
-/** An analysis in words, within a size that does not depend on the capture's. */
+/** An analysis in words. For an agent, its size does not depend on the capture's. */
 
 import type { GapKind } from "../../captures/coverage.ts";
 import type { Peer } from "../../captures/journal.ts";
 import type { ConnectionSummary } from "../../captures/summary.ts";
 import { quoted } from "../../protocols/field.ts";
+import { AGENT, type Audience } from "../../services/audience.ts";
 import type { CaptureReport } from "../../services/captures/reports.ts";
 import { count, joined, shortened } from "../../services/wording.ts";
 import { linkLines } from "./link-text.ts";
@@ -29,7 +30,7 @@ const ALWAYS_QUOTED = 3;
 /** How to see what did not fit. */
 const HINTS = {
   links: 'The view "connections" gives the settings, throughput and response times of each.',
-  connections: "the filter conn:N lists the packets of one",
+  connections: "`filter` conn:N lists the packets of one",
 };
 
 const GAP_WORDS: Record<GapKind, string> = {
@@ -44,17 +45,21 @@ const GAP_WORDS: Record<GapKind, string> = {
 /** The years 2000 to 2100. Outside them a clock was not set, or counts from a device's start. */
 const CLOCK = { from: 946_684_800, to: 4_102_444_800 };
 
-export function renderAnalysis(report: CaptureReport): string {
+export function renderAnalysis(report: CaptureReport, audience = AGENT): string {
+  const { most } = audience;
   const opening = joined([
     overview(report),
-    ...limitsOf(report),
+    ...limitsOf(report, audience),
     fitting(
       report.notes.map((note) => `Note: ${note}`),
-      ROOM.notes,
+      most(ROOM.notes),
     ).join("\n"),
   ]);
-  const before = joined([opening, peersText(report.peers), connectionsText(report)], "\n\n");
-  return `${before}\n\n${findingsText(report, MAX_CHARS - before.length - 2)}`;
+  const before = joined(
+    [opening, peersText(report.peers, most(ROOM.peers)), connectionsText(report, audience)],
+    "\n\n",
+  );
+  return `${before}\n\n${findingsText(report, most(MAX_CHARS) - before.length - 2)}`;
 }
 
 export function overview({ path, format, links, frames, start, duration, protocols }: CaptureReport): string {
@@ -68,13 +73,13 @@ export function overview({ path, format, links, frames, start, duration, protoco
 }
 
 /** What the capture cannot show, and what was not understood of it. */
-export function limitsOf({ gaps, withheld, unread, frames }: CaptureReport): string[] {
-  const said = gaps.map(({ kind, evidence }) => `${GAP_WORDS[kind]} (${shortened(evidence, ROOM.evidence)})`);
+export function limitsOf({ gaps, withheld, unread, frames }: CaptureReport, { most } = AGENT): string[] {
+  const said = gaps.map(({ kind, evidence }) => `${GAP_WORDS[kind]} (${shortened(evidence, most(ROOM.evidence))})`);
   const kinds = unread.map(
     ({ what, count: times, frames: first }) =>
       `${what}: ${times} (${framesText(first)}${times > first.length ? "…" : ""})`,
   );
-  const shown = fitting(kinds, ROOM.unread);
+  const shown = fitting(kinds, most(ROOM.unread));
   const rest = kinds.length > shown.length ? `; ${count(kinds.length - shown.length, "more kind")}` : "";
   return [
     said.length > 0 && `This capture ${said.join("; it ")}.`,
@@ -109,8 +114,8 @@ export function peerText({ address, name, role }: Peer): string {
   return `${address}${name ? ` ${quoted(name, 40)}` : ""} (${role})`;
 }
 
-function peersText(peers: Peer[]): string {
-  const shown = fitting(peers.map(peerText), ROOM.peers);
+function peersText(peers: Peer[], room: number): string {
+  const shown = fitting(peers.map(peerText), room);
   return peers.length === 0 ? "" : `Peers: ${shown.join(", ")}${peers.length > shown.length ? ", and more" : ""}`;
 }
 
@@ -121,6 +126,7 @@ export function connectionHead({ id, label, firstFrame, lastFrame }: ConnectionS
 /** Those with the worst findings are the last to be left out. */
 export function connectionsText(
   { connections, connectionCount, findings }: Pick<CaptureReport, "connections" | "connectionCount" | "findings">,
+  { most, hint }: Audience,
   hints = HINTS,
 ): string {
   if (connectionCount === 0) return "";
@@ -128,19 +134,19 @@ export function connectionsText(
   const rank = ({ id }: ConnectionSummary): number => (troubled.includes(id) ? troubled.indexOf(id) : troubled.length);
   const ranked = connections.toSorted((a, b) => rank(a) - rank(b));
   const textOf = (connection: ConnectionSummary): string => {
-    const steps = shortened(connection.story.slice(0, -1).join("; "), ROOM.story);
+    const steps = shortened(connection.story.slice(0, -1).join("; "), most(ROOM.story));
     return `${connectionHead(connection)}\n   ${joined([steps, connection.story.at(-1)], "; ")}.`;
   };
-  const shown = ranked.slice(0, fitting(ranked.map(textOf), ROOM.connections).length);
+  const shown = ranked.slice(0, fitting(ranked.map(textOf), most(ROOM.connections)).length);
   const linkTexts = shown.map(({ link }) => (link ? linkLines(link) : []).map((line) => `\n   ${line}`).join(""));
-  const links = new Map(fitting(linkTexts, ROOM.links).map((text, index) => [shown[index], text]));
+  const links = new Map(fitting(linkTexts, most(ROOM.links)).map((text, index) => [shown[index], text]));
   shown.sort((a, b) => a.id - b.id);
   const rest = connectionCount - shown.length;
   return joined([
     `Connections (${connectionCount}):`,
     ...shown.map((connection) => textOf(connection) + (links.get(connection) ?? "")),
     links.size < shown.length && hints.links,
-    rest > 0 && `${rest} more; ${hints.connections}.`,
+    rest > 0 && hint(`${rest} more; ${hints.connections}.`),
   ]);
 }
 

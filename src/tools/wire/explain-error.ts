@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { hex } from "../../protocols/field.ts";
+import type { Audience } from "../../services/audience.ts";
 import type { CitedCode, ErrorExplanation, ErrorReading } from "../../services/explain-error.ts";
 import { joined, noteLines } from "../../services/wording.ts";
 import { defineTool } from "../tool.ts";
@@ -22,14 +23,16 @@ export const explainError = defineTool({
   render: renderExplanation,
 });
 
-function renderExplanation({ readings, inFull, left, notes }: ErrorExplanation): string {
+function renderExplanation({ readings, inFull, left, notes }: ErrorExplanation, audience: Audience): string {
   const others = readings.slice(inFull).map((reading) => `- ${headline(reading)}`);
   return joined(
     [
       noteLines(notes),
       readings.length > 1 &&
-        `${readings.length + left} readings, the likeliest first. Naming the stack, or giving the whole line, narrows them.`,
-      ...readings.slice(0, inFull).map(readingText),
+        audience.hint(
+          `${readings.length + left} readings, the likeliest first. Giving \`stack\`, or the whole line, narrows them.`,
+        ),
+      ...readings.slice(0, inFull).map((reading) => readingText(reading, audience)),
       others.length > 0 && joined(["Also:", ...others, left > 0 && `- and ${left} more`]),
     ],
     "\n\n",
@@ -41,15 +44,15 @@ function headline({ stack, kind, value, name }: ErrorReading): string {
   return `${stack} ${kind}${number}: ${name}`;
 }
 
-function readingText(reading: ErrorReading): string {
+function readingText(reading: ErrorReading, audience: Audience): string {
   const { stack, underneath, oftenBehind, causes, next } = reading;
   return joined([
-    `## ${headline(reading)}`,
+    audience.heading(2, headline(reading)),
     underneath && (underneath.protocol === stack ? underneath.clause.text : `Underneath: ${codeText(underneath)}`),
     underneath && quotation([underneath.clause]),
     causes && `Usual causes: ${causes}`,
     oftenBehind.length > 0 && `Often behind it, though only a capture tells: ${oftenBehind.map(codeText).join("; ")}`,
-    next,
+    audience.hint(next),
   ]);
 }
 

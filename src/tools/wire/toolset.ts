@@ -1,17 +1,14 @@
 import * as z from "zod";
 import { PASTED_NAMES } from "../../captures/registry.ts";
-import { SpecwireError } from "../../model/errors.ts";
 import { defineTool, type Toolset } from "../tool.ts";
 import { renderAnalysis } from "./analysis-text.ts";
 import { explainError } from "./explain-error.ts";
-import { packetList, renderDecoded, renderPackets } from "./packet-text.ts";
+import { renderDecoded, renderPackets } from "./packet-text.ts";
 import { listCsv } from "./view-csv.ts";
-import { renderView, viewList } from "./view-text.ts";
+import { renderView } from "./view-text.ts";
 
 const EXAMPLE = "examples/captures/lamp-pairing.btsnoop";
 const VIEWS = ["packets", "gatt", "values", "topics", "connections"] as const;
-/** By default, at most in an agent's answer, and at most from the command line. */
-const ROWS = { usual: 50, answer: 500, most: 500_000 };
 const filepath = z.string().min(1).max(4096);
 const mqtt_version = z.string().optional().describe("3.1.1 or 5.0, if no CONNECT");
 const keys = z.array(z.string()).max(16).optional().describe("LE LTKs or legacy passkeys");
@@ -82,22 +79,10 @@ export const listCapturePackets = defineTool({
     { filepath: EXAMPLE, view: "gatt" },
   ],
   async run({ filepath, mqtt_version: mqttVersion, keys, keylog, show_secrets: showSecrets, ...args }, context) {
-    const { view = "packets", filter, frame, offset } = args;
-    const request = { filepath, mqttVersion, keys, keylog };
-    const isBounded = !context.oneShot && !context.format;
-    const usual = context.format ? ROWS.most : view === "gatt" || view === "topics" ? ROWS.answer : ROWS.usual;
-    const limit = Math.min(args.limit ?? usual, isBounded ? ROWS.answer : ROWS.most);
-    if (view === "packets") {
-      const { selectPackets } = await import("../../services/captures/reports.ts");
-      const page = await selectPackets(request, { filter, frame, offset, limit, showSecrets }, context);
-      return packetList(page, offset, isBounded);
-    }
-    if (frame || showSecrets)
-      throw new SpecwireError("bad_input", "frame and show_secrets go with the view of packets.", "Leave out view.");
-    const { viewCapture } = await import("../../services/captures/views.ts");
-    return viewList(await viewCapture(request, view, { filter, offset, limit }, context), offset, isBounded);
+    const { listRows } = await import("./list-rows.ts");
+    return listRows({ filepath, mqttVersion, keys, keylog }, { ...args, showSecrets }, context);
   },
-  render: (list) => ("view" in list ? renderView(list) : renderPackets(list)),
+  render: (list, audience) => ("view" in list ? renderView(list, audience) : renderPackets(list, audience)),
   formats: { csv: listCsv },
 });
 

@@ -17,12 +17,16 @@ type Column<Row> = [name: string, cell: (row: Row) => ExportedCell];
 const MAX_NUMBER_COLUMNS = 200;
 
 export function listCsv(list: PacketList | ViewList): string {
-  if (!("view" in list)) return tableOf(list.packets, PACKET_COLUMNS);
+  if (!("view" in list)) return packetsCsv(list.packets);
   if (list.view === "gatt") return tableOf(list.rows, gattColumns(list));
-  if (list.view === "values") return valuesCsv(list.rows, list.start);
+  if (list.view === "values") return valuesCsv(list.rows, list.start, addNumberColumns(new Set(), list.rows));
   if (list.view === "connections") return tableOf(list.rows, CONNECTION_COLUMNS);
   const topics = list.rows.filter(({ own }) => own);
   return tableOf(topics, topicColumns(list.start));
+}
+
+export function packetsCsv(packets: CitedPacket[]): string {
+  return tableOf(packets, PACKET_COLUMNS);
 }
 
 function tableOf<Row>(rows: Row[], columns: Column<Row>[]): string {
@@ -91,9 +95,15 @@ function topicColumns(start: number): Column<TopicNode>[] {
 }
 
 /** Each number gets a column, named with its unit. */
-function valuesCsv(values: ValueRow[], start: number): string {
+export function addNumberColumns(names: Set<string>, values: ValueRow[]): Set<string> {
+  for (const row of values) {
+    for (const name of numberCells(row).keys()) if (names.size < MAX_NUMBER_COLUMNS) names.add(name);
+  }
+  return names;
+}
+
+export function valuesCsv(values: ValueRow[], start: number, numberColumns: Set<string>): string {
   const rows = values.map((row) => ({ ...row, cells: numberCells(row) }));
-  const names = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))].slice(0, MAX_NUMBER_COLUMNS);
   return tableOf(rows, [
     ["frame", ({ frame }) => frame],
     ["time (UTC)", ({ time }) => clockText(start + time)],
@@ -106,7 +116,7 @@ function valuesCsv(values: ValueRow[], start: number): string {
     ["name", ({ name }) => name],
     ["decoded", ({ text }) => text],
     ["bytes", ({ hex: digits }) => digitsText(digits)],
-    ...names.map((name): Column<(typeof rows)[number]> => [name, ({ cells }) => cells.get(name)]),
+    ...[...numberColumns].map((name): Column<(typeof rows)[number]> => [name, ({ cells }) => cells.get(name)]),
   ]);
 }
 

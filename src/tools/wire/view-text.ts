@@ -4,7 +4,9 @@ import type { Operation } from "../../captures/views/att-accesses.ts";
 import type { GattPage } from "../../captures/views/gatt.ts";
 import type { GattAttribute } from "../../captures/views/gatt-table.ts";
 import type { ValueRow } from "../../captures/views/values.ts";
+import { tableText } from "../../model/pieces.ts";
 import { hex, quoted } from "../../protocols/field.ts";
+import { AGENT, type Audience } from "../../services/audience.ts";
 import type { CaptureView } from "../../services/captures/views.ts";
 import { joined, noteLines, shortened } from "../../services/wording.ts";
 import { clockText, connectionHead, timeText } from "./analysis-text.ts";
@@ -24,29 +26,34 @@ const OFTEN_BORROWED = /^fff.$/;
 
 /** @param isBounded it must fit in an agent's answer */
 export function viewList(page: CaptureView, offset: number, isBounded: boolean): ViewList {
-  const rows = page.rows.slice(0, isBounded ? fittingCount(linesOf(page)) : undefined);
+  const rows = page.rows.slice(0, isBounded ? fittingCount(linesOf(page, AGENT)) : undefined);
   const more = page.more || rows.length < page.rows.length;
   const isPastEnd = rows.length === 0 && offset > 0;
   const notes = isPastEnd ? [...page.notes, `There is no row at offset ${offset}.`] : page.notes;
   return { ...page, rows, more, notes, nextOffset: more ? offset + rows.length : undefined } as ViewList;
 }
 
-export function renderView(list: ViewList): string {
+export function renderView(list: ViewList, audience: Audience): string {
   const { view, rows, start, notes, nextOffset } = list;
-  const day = clockText(start + (view === "values" ? (rows[0]?.time ?? 0) : 0))?.slice(0, 10);
   return joined([
     noteLines(notes),
-    view === "values" &&
-      rows.length > 0 &&
-      `frame time${day ? ` (UTC, from ${day})` : ""} device subject operation: value`,
-    linesOf(list).join("\n"),
-    nextOffset !== undefined && `More rows follow: call again with offset ${nextOffset}.`,
+    view === "values" && rows.length > 0 ? valueLines(rows, start, audience) : linesOf(list, audience).join("\n"),
+    nextOffset !== undefined && audience.hint(`More rows follow: call again with offset ${nextOffset}.`),
   ]);
 }
 
+/** @param isFirst no part of the list has come before */
+export function valueLines(rows: ValueRow[], start: number, audience: Audience, isFirst = true): string {
+  const day = clockText(start + rows[0]!.time)?.slice(0, 10);
+  const columns = ["frame", `time${day ? ` (UTC, from ${day})` : ""}`, "device", "subject", "operation", "value"];
+  const cells = rows.map((row) => valueCells(row, start, audience));
+  if (audience.isLaidOut) return tableText(columns, cells);
+  return (isFirst ? [columns, ...cells] : cells).map(valueLine).join("\n");
+}
+
 /** One text for each row. */
-function linesOf(page: CaptureView): string[] {
-  if (page.view === "values") return page.rows.map((row) => valueLine(row, page.start));
+function linesOf(page: CaptureView, audience: Audience): string[] {
+  if (page.view === "values") return page.rows.map((row) => valueLine(valueCells(row, page.start, audience)));
   if (page.view === "connections") return page.rows.map(connectionText);
   if (page.view === "topics") {
     let shallowest = Infinity;
@@ -56,7 +63,10 @@ function linesOf(page: CaptureView): string[] {
     });
   }
   return page.rows.map((row, index) =>
-    joined([page.rows[index - 1]?.table !== row.table && tableHead(page.tables[row.table]!), attributeLine(row)]),
+    joined([
+      page.rows[index - 1]?.table !== row.table && tableHead(page.tables[row.table]!),
+      attributeLine(row, audience),
+    ]),
   );
 }
 
@@ -65,11 +75,16 @@ function connectionText(connection: ConnectionSummary): string {
   return [connectionHead(connection), `${story.join("; ")}.`, ...(link ? linkLines(link, "full") : [])].join("\n   ");
 }
 
-function valueLine(row: ValueRow, start: number): string {
+function valueLine(cells: string[]): string {
+  return `${joined(cells.slice(0, -1), " ")}: ${cells.at(-1)}`;
+}
+
+function valueCells(row: ValueRow, start: number, { most }: Audience): string[] {
   const { frame, time, device, handle, uuid, name, topic, operation, isRetained, text } = row;
-  const subject = topic === undefined ? joined([hex(handle!, 2), name ?? uuid], " ") : quoted(topic, MAX_CHARS.topic);
-  const head = [`${frame}`, timeText(start + time, start), device, subject, operation, isRetained && "(retained)"];
-  return `${joined(head, " ")}: ${shortened(text, MAX_CHARS.value)}`;
+  const subject =
+    topic === undefined ? joined([hex(handle!, 2), name ?? uuid], " ") : quoted(topic, most(MAX_CHARS.topic));
+  const deed = isRetained ? `${operation} (retained)` : operation;
+  return [`${frame}`, timeText(start + time, start), device, subject, deed, shortened(text, most(MAX_CHARS.value))];
 }
 
 function tableHead({ device, connections, firstFrame, hasAllServices }: GattPage["tables"][number]): string {
@@ -78,7 +93,7 @@ function tableHead({ device, connections, firstFrame, hasAllServices }: GattPage
   return `Attributes of ${device} (${whose}, from frame ${firstFrame}${caveat}):`;
 }
 
-function attributeLine(attribute: GattAttribute): string {
+function attributeLine(attribute: GattAttribute, { most }: Audience): string {
   const { kind, handle, endHandle, uuid, name, properties, service, characteristic, isComplete } = attribute;
   const indent = "  ".repeat(1 + Number(service !== undefined) + Number(characteristic !== undefined));
   const head = [
@@ -94,7 +109,7 @@ function attributeLine(attribute: GattAttribute): string {
     const { count, last } = attribute[operation] ?? {};
     return (
       last &&
-      `${indent}    ${operation} ${count}×, last in frame ${last.frame}: ${shortened(last.text, MAX_CHARS.lastValue)}`
+      `${indent}    ${operation} ${count}×, last in frame ${last.frame}: ${shortened(last.text, most(MAX_CHARS.lastValue))}`
     );
   });
   return joined([indent + joined(head, " "), ...traffic]);

@@ -1,0 +1,35 @@
+/** What each command's help shows first. A test runs them all, in a checkout and with its examples as the library. */
+const LAMP = "examples/captures/lamp-pairing.btsnoop";
+const BROKER = "--broker mqtt://localhost:1883";
+
+export const EXAMPLES: Record<string, string[]> = {
+  serve: ["--specs examples/specs"],
+  ui: ["--specs examples/specs"],
+  index: ["--specs examples/specs"],
+  list: [""],
+  status: [""],
+  search: ['"what happens when the lamp overheats"', "0x81 --filter-pdfs lantern@1.0 --top-k 1"],
+  get: ["lantern 4.3", 'lantern@1.0 "Error codes"'],
+  outline: ["lantern --depth 3"],
+  lookup: ["0x2A37", "0x81 --spec lantern"],
+  find: ["overheat --spec lantern"],
+  requirements: ["lantern 4.3 --level shall", "lantern --format csv"],
+  tests: ["lantern 4.3"],
+  page: ['lantern --figure "Figure 3.1"'],
+  diff: ["lantern@1.0 lantern@1.1"],
+  error: ["status=133", "574 --stack nimble"],
+  decode: ["att 01 0a 2a 00 05", "gatt 16 48 00 04 --uuid 2a37"],
+  capture: [LAMP, `${LAMP} --filter smp`],
+  "mqtt topics": [`'lab/#' ${BROKER}`],
+  "mqtt sub": [`'lab/#' --seconds 1 ${BROKER}`],
+  "mqtt pub": [`lab/lamp on ${BROKER}`],
+  "mqtt proxy": [`--port 0 --fault 'drop PUBACK times 1' --seconds 1 ${BROKER}`],
+  "mqtt check": [`3.1.1 MQTT-3.1.2-3 ${BROKER}`],
+  "ble dump": ["C0:FF:EE:00:00:01 --save lamp.json"],
+  "ble check": ["C0:FF:EE:00:00:01 --junit report.xml"],
+  add: ["examples/specs/Lantern_Service_v1.1.pdf"],
+  name: ["Lantern_Service_v1.0.pdf lantern@1.0"],
+  call: [`mqtt_spec_get '{"version": "5.0", "section": "3.1.2.10"}'`],
+  config: ["cursor --specs examples/specs"],
+  doctor: [""],
+};
