@@ -177,8 +177,9 @@ test.each([
 test.each([
   ["It shall stop - even when cold.", "It shall stop, even when cold."],
   ["The name shall be in UTF-8 here.", "The name shall be in UTF8 here."],
+  [table("Table 1 - Sizes", ["Size"], [["Large"]]), table("Table 1 Sizes", ["Size"], [["Large"]])],
   ["It shall do as table 16 shows.", "It shall do as table 17 shows."],
-])("“%s” → “%s” is no change", async (before, after) => {
+])("%j → %j is no change", async (before, after) => {
   expect(await changes(sections(before), sections(after))).toEqual([]);
 });
 

@@ -10,6 +10,8 @@ const COUNT =
 const LIST_NUMBER = /^\s*\(?(\d+)[.)] /;
 
 export function changesHiddenNumber([old, unit]: UnitPair): boolean {
+  // A caption has a dash after its number in one version, and none in the next.
+  if (unit.form === "heading") return false;
   const [before, after] = [old.statement.text, unit.statement.text];
   return (
     losesMinus(before, after) || losesMinus(after, before) || changesCount(before, after) || changesListValue(old, unit)
