@@ -1,4 +1,4 @@
-/** Times of checklists, comparisons and test lists at a usual size and at ten times that. All rules are in one section. */
+/** Times of checklists, comparisons, test lists and finds at a usual size and at ten times that. All rules are in one section. */
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ const CALLS: [label: string, tool: string, args: Record<string, string>][] = [
   ["Checklist for a role", "list_spec_requirements", { spec: "new.md", role: "Server" }],
   ["Comparison", "compare_spec_versions", { from: "old.md", to: "new.md" }],
   ["Test cases", "list_spec_tests", { spec: "new.md" }],
+  ["Every occurrence", "find_in_specs", { text: "shall", spec: "new.md" }],
 ];
 
 function lines(size: number, line: (number: number) => string): string {
