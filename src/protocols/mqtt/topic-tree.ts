@@ -51,6 +51,8 @@ export interface TopicSelection {
   where?: (topic: string) => boolean;
   /** Deeper nodes only count in the totals of those above. */
   maxDepth?: number;
+  /** So do those below a node that is not open. */
+  isOpen?: (topic: string) => boolean;
   offset?: number;
   limit?: number;
 }
@@ -84,6 +86,9 @@ export class TopicTree {
   /** Messages on topics for which there was no room. */
   messagesLeftOut = 0;
   private readonly entries = new Map<string, Entry>();
+  /** The same entries. They stay sorted from one list to the next, so that only new ones cost time. */
+  private readonly ordered: Entry[] = [];
+  private sortedCount = 0;
   private readonly births = new SparkplugBirths();
   private nameChars = 0;
   private keptBytes = 0;
@@ -113,11 +118,12 @@ export class TopicTree {
   }
 
   /** One page of the nodes, each before its children. `count` is that of all pages. */
-  list({ where, maxDepth = Infinity, offset = 0, limit = Infinity }: TopicSelection = {}): {
+  list({ where, isOpen, maxDepth = Infinity, offset = 0, limit = Infinity }: TopicSelection = {}): {
     nodes: TopicNode[];
     count: number;
   } {
-    const sorted = [...this.entries.values()].filter(({ topic }) => !where || where(topic)).sort(byLevels);
+    if (this.sortedCount < this.size) this.sortedCount = this.ordered.sort(byLevels).length;
+    const sorted = where ? this.ordered.filter(({ topic }) => where(topic)) : this.ordered;
     const nodes: TopicNode[] = [];
     const pending = branchesIn(sorted, { start: 0, end: sorted.length, shared: 0, depth: 0 }).reverse();
     let count = 0;
@@ -130,11 +136,16 @@ export class TopicTree {
         const total = totalOf(sorted.slice(start, end));
         nodes.push({ topic, name: topic.slice(shared), depth, total, own: own && factsOf(own) });
       }
-      if (depth >= maxDepth) continue;
+      if (end - start === 1 || depth >= maxDepth || isOpen?.(topic) === false) continue;
       const below = { start: own ? start + 1 : start, end, shared: topic.length + 1, depth: depth + 1 };
       for (const child of branchesIn(sorted, below).reverse()) pending.push(child);
     }
     return { nodes, count };
+  }
+
+  factsOf(topic: string): TopicFacts | undefined {
+    const entry = this.entries.get(topic);
+    return entry && factsOf(entry);
   }
 
   private create(topic: string, time: number): Entry | undefined {
@@ -155,6 +166,7 @@ export class TopicTree {
       lastSize: 0,
     };
     this.entries.set(topic, entry);
+    this.ordered.push(entry);
     return entry;
   }
 }

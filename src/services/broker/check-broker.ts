@@ -5,6 +5,7 @@ import { checksOf, untestedIn } from "../../broker/conformance/checks/index.ts";
 import { labelAt, type Result, resultsOf } from "../../broker/conformance/results.ts";
 import { runChecks } from "../../broker/conformance/run.ts";
 import { openBrokerStream } from "../../broker/transport.ts";
+import type { Broker } from "../../model/broker.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import type { Settings } from "../../model/settings.ts";
 import { quoted } from "../../protocols/field.ts";
@@ -47,6 +48,7 @@ const CLEAN_UP_MS = 45_000;
 
 /** Ends the runs in progress when the runtime closes. */
 class Runs {
+  readonly lastReports = new Map<Broker, BrokerReport>();
   readonly closing = new AbortController();
   readonly running = new Set<Promise<unknown>>();
   readonly closeMs = CLEAN_UP_MS;
@@ -94,7 +96,7 @@ export async function checkBroker(request: CheckRequest, call: Call): Promise<Br
   );
   const unserved = attempts.filter(({ verdict, cause }) => verdict === "not tested" && cause === "crowded").length;
   const tally = (wanted: Verdict): number => results.filter(({ verdict }) => verdict === wanted).length;
-  return {
+  const report: BrokerReport = {
     broker: broker.url,
     version,
     prefix,
@@ -111,6 +113,14 @@ export async function checkBroker(request: CheckRequest, call: Call): Promise<Br
       ...clauses.notes,
     ].filter((note): note is string => Boolean(note)),
   };
+  runs.lastReports.set(broker, report);
+  return report;
+}
+
+export function lastReport(name: string | undefined, { longLived, settings }: Call): BrokerReport {
+  const report = longLived.get(Runs).lastReports.get(brokerNamed(settings, name));
+  if (report) return report;
+  throw new SpecwireError("not_found", "This broker has not been checked yet.", "Start a run.");
 }
 
 /** A level that no device uses, below which every topic may be published to. */

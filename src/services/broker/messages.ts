@@ -4,6 +4,7 @@ import type { Publication } from "../../broker/client.ts";
 import type { Gap } from "../../broker/listen.ts";
 import { visibleLine } from "../../protocols/field.ts";
 import { describePayload, type Payload, type SparkplugBirths } from "../../protocols/mqtt/payloads/describe-payload.ts";
+import type { TopicMessage } from "../../protocols/mqtt/topic-tree.ts";
 import { citeError } from "../clauses.ts";
 import type { Call } from "../runtime.ts";
 
@@ -51,19 +52,28 @@ export function messageOf(publication: Publication, maxChars: number, births?: S
     isRetained: retain,
     size: payload.length,
     payload: { ...described, value: payload.length <= maxChars ? value : undefined },
-    properties: properties && {
-      content_type: properties.contentType,
-      utf8: properties.payloadFormatIndicator,
-      message_expiry: properties.messageExpiryInterval,
-      response_topic: properties.responseTopic,
-      correlation_data: properties.correlationData && correlationText(properties.correlationData),
-      user_properties:
-        properties.userProperties &&
-        Object.entries(properties.userProperties).flatMap(([name, values]) =>
-          [values].flat().map((one) => `${name}=${one}`),
-        ),
-    },
+    properties: propertiesOf(properties),
   };
+}
+
+export function propertiesOf(properties: Publication["properties"]): MessageProperties | undefined {
+  if (!properties) return undefined;
+  const { correlationData, userProperties } = properties;
+  return {
+    content_type: properties.contentType,
+    utf8: properties.payloadFormatIndicator,
+    message_expiry: properties.messageExpiryInterval,
+    response_topic: properties.responseTopic,
+    correlation_data: correlationData && correlationText(correlationData),
+    user_properties:
+      userProperties &&
+      Object.entries(userProperties).flatMap(([name, values]) => [values].flat().map((one) => `${name}=${one}`)),
+  };
+}
+
+export function topicMessageOf({ topic, payload, qos, retain, properties }: Publication): TopicMessage {
+  const time = Date.now() / 1000;
+  return { topic, payload, size: payload.length, qos, isRetained: retain, time, contentType: properties?.contentType };
 }
 
 const HEX_DATA = /^0x(?:[\da-f]{2})+$/i;

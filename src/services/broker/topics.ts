@@ -6,7 +6,7 @@ import { SpecwireError } from "../../model/errors.ts";
 import { MAX_TOPICS, type TopicFacts, type TopicNode, TopicTree } from "../../protocols/mqtt/topic-tree.ts";
 import { audienceOf } from "../audience.ts";
 import type { Call } from "../runtime.ts";
-import { type GapReport, reportGap } from "./messages.ts";
+import { type GapReport, reportGap, topicMessageOf } from "./messages.ts";
 import { checkFilter, resolveTarget, type Target } from "./targets.ts";
 
 export interface TopicsRequest extends Target {
@@ -89,12 +89,11 @@ async function listen(request: TopicsRequest, call: Call): Promise<Survey> {
   checkFilter(filter, settings);
   const [all, stored] = [new TopicTree(), new TopicTree()];
   let [messageCount, storedMessages] = [0, 0];
-  const onMessage = ({ topic, payload, qos, retain, properties }: Publication): void => {
-    const facts = { size: payload.length, time: Date.now() / 1000, contentType: properties?.contentType };
-    const message = { topic, payload, qos, isRetained: retain, ...facts };
+  const onMessage = (publication: Publication): void => {
+    const message = topicMessageOf(publication);
     all.add(message);
     messageCount++;
-    if (!retain) return;
+    if (!message.isRetained) return;
     stored.add(message);
     storedMessages++;
   };
@@ -115,9 +114,7 @@ async function listen(request: TopicsRequest, call: Call): Promise<Survey> {
   }
   const notes = [
     !isStoreRead && "Retained messages were still coming when the time ran out. Give a narrower filter.",
-    all.messagesLeftOut > 0 &&
-      `${all.messagesLeftOut} messages are left out: the tree holds at most ${MAX_TOPICS} topics. Give a narrower filter.`,
-    all.size === 0 && "A broker's access rules can hide topics without saying so, and # leaves out $SYS/#.",
+    ...treeNotes(all),
   ];
   const heard: Heard = {
     broker: target.broker.url,
@@ -131,6 +128,15 @@ async function listen(request: TopicsRequest, call: Call): Promise<Survey> {
     notes: notes.filter((note) => note !== false),
   };
   return { heard, all, stored };
+}
+
+export function treeNotes(tree: TopicTree): string[] {
+  const notes = [
+    tree.messagesLeftOut > 0 &&
+      `${tree.messagesLeftOut} messages are left out: the tree holds at most ${MAX_TOPICS} topics. Give a narrower filter.`,
+    tree.size === 0 && "A broker's access rules can hide topics without saying so, and # leaves out $SYS/#.",
+  ];
+  return notes.filter((note) => note !== false);
 }
 
 function withLiveFacts(nodes: TopicNode[], { stored, heard }: Survey): LiveTopic[] {
