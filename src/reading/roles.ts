@@ -37,12 +37,16 @@ interface Mention {
   end: number;
 }
 
+export function roleNamesOf(spec: Spec): string[] {
+  return [...new Set(spec.derived(roleGroupsOf).flatMap((group) => group.map(({ names }) => names[0]!)))];
+}
+
 /** @throws if the document names no such role */
 export function roleFilters(specs: Spec[], typed: string): RoleFilter[] {
   const filters = specs.map((spec) => filterFor(spec, typed));
   if (filters.some(({ own }) => own.length > 0)) return filters;
   const spec = specs.at(-1)!;
-  const names = spec.derived(roleGroupsOf).flatMap((group) => group.map(({ names }) => names[0]));
+  const names = roleNamesOf(spec);
   throw new SpecwireError(
     "not_found",
     `${documentName(spec.identity)} names no role "${typed}".`,

@@ -1,5 +1,7 @@
 /** Tools that only the viewer calls. No model sees them, and they are no part of the released interface. */
 import type { Tool } from "../tool.ts";
+import { tools as broker } from "./broker.ts";
+import { tools as checklists } from "./checklists.ts";
 import { tools as library } from "./library.ts";
 import { tools as setup } from "./setup.ts";
 import { tools as specs } from "./specs.ts";
@@ -9,6 +11,8 @@ const GROUPS = [
   { toolset: undefined, tools: setup },
   { toolset: "specs", tools: library },
   { toolset: "specs", tools: specs },
+  { toolset: "specs", tools: checklists },
+  { toolset: "broker", tools: broker },
 ] as const;
 
 export type ViewerTool = (typeof GROUPS)[number]["tools"][number];

@@ -1,6 +1,68 @@
 import type { VNode } from "preact";
-import { Empty } from "../components/states.tsx";
+import { type ArgsOf, download } from "../api.ts";
+import { type Choice, Tabs } from "../components/controls.tsx";
+import { Answered, Empty } from "../components/states.tsx";
+import { href, hrefWith, useRoute } from "../router.ts";
+import { useDocuments } from "../specs/documents.tsx";
+import { useCall } from "../use-call.ts";
+import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "./list-controls.tsx";
+import { Requirements } from "./requirements.tsx";
+import { TestCases } from "./test-cases.tsx";
 
-export function Screen(): VNode {
-  return <Empty title="Nothing to show" />;
+type Level = ArgsOf<"whole_checklist">["level"];
+
+const LEVELS = (["shall", "should", "may", "conditional"] satisfies Level[]).map((value) => ({ value, label: value }));
+
+export function Screen(): VNode | null {
+  const listing = useDocuments();
+  return <Answered call={listing}>{() => <Checklist choices={listing.choices} />}</Answered>;
+}
+
+function Checklist({ choices }: { choices: Choice[] }): VNode {
+  const { spec, section, role, level, q: text, tab } = useRoute().params;
+  const showsTests = tab === "tests";
+  const asked = spec ? { spec, section, role, level: level as Level } : undefined;
+  const requirements = useCall("whole_checklist", showsTests ? undefined : asked);
+  const tests = useCall("whole_test_list", showsTests && spec ? { spec, section } : undefined);
+  if (!asked) return <Start choices={choices} />;
+
+  const tabs = [
+    { label: "Requirements", href: hrefWith({ tab: undefined }), isCurrent: !showsTests },
+    { label: "Test cases", href: hrefWith({ tab: "tests" }), isCurrent: showsTests },
+  ];
+  return (
+    <>
+      <div class="toolbar list-toolbar">
+        <DocumentSelect label="Document" param="spec" choices={choices} />
+        <ScopeSelects spec={asked.spec} withRole={!showsTests} />
+        {!showsTests && <ParamSelect label="Level" param="level" none="All" choices={LEVELS} />}
+        <TextFilter label="Filter by text" />
+        {!showsTests && (
+          <ExportButtons
+            fileName={`checklist-${spec}`}
+            save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)}
+          />
+        )}
+      </div>
+      <Tabs label="Lists" tabs={tabs} />
+      {showsTests ? (
+        <Answered call={tests}>{(answer) => <TestCases answer={answer} text={text} />}</Answered>
+      ) : (
+        <Answered call={requirements}>{(answer) => <Requirements answer={answer} text={text} />}</Answered>
+      )}
+    </>
+  );
+}
+
+function Start({ choices }: { choices: Choice[] }): VNode {
+  return (
+    <Empty title="Make a checklist" icon="check">
+      <p>Every requirement of a document, with its level, condition and test cases, ready to export.</p>
+      {choices.length > 0 ? (
+        <DocumentSelect label="Document" param="spec" choices={choices} />
+      ) : (
+        <a href={href("library")}>Add a specification first</a>
+      )}
+    </Empty>
+  );
 }

@@ -1,6 +1,120 @@
 import type { VNode } from "preact";
-import { Empty } from "../components/states.tsx";
+import { useMemo } from "preact/hooks";
+import type { DocumentChoice } from "../../../services/browse.ts";
+import { filterChanges } from "../../../tools/viewer/list-filters.ts";
+import { type DataOf, download } from "../api.ts";
+import { DocumentSelect, ExportButtons, ScopeSelects, TextFilter } from "../checklist/list-controls.tsx";
+import { AnswerNotes, Tally } from "../checklist/list-parts.tsx";
+import { LongList } from "../checklist/long-list.tsx";
+import type { Choice } from "../components/controls.tsx";
+import { Answered, Empty } from "../components/states.tsx";
+import { href, setParams, useRoute } from "../router.ts";
+import { useDocuments } from "../specs/documents.tsx";
+import { useCall } from "../use-call.ts";
+import { ChangeRow } from "./change-row.tsx";
 
-export function Screen(): VNode {
-  return <Empty title="Nothing to show" />;
+const MAX_SUGGESTIONS = 12;
+
+export function Screen(): VNode | null {
+  const listing = useDocuments();
+  return (
+    <Answered call={listing}>{({ documents }) => <Compare documents={documents} choices={listing.choices} />}</Answered>
+  );
+}
+
+function Compare({ documents, choices }: { documents: DocumentChoice[]; choices: Choice[] }): VNode {
+  const { from, to, section, role, kind, q: text } = useRoute().params;
+  const kinds = useMemo(() => (kind ? kind.split(",") : []), [kind]);
+  const asked = from && to ? { from, to, section, role } : undefined;
+  const comparison = useCall("whole_comparison", asked);
+  return (
+    <>
+      <div class="toolbar list-toolbar">
+        <DocumentSelect label="From" param="from" choices={choices} />
+        <DocumentSelect label="To" param="to" choices={choices} />
+        {asked && (
+          <>
+            <ScopeSelects spec={asked.to} />
+            <TextFilter label="Filter by text" />
+            <ExportButtons
+              fileName={`changes-${from}-${to}`}
+              save={(format, name) => download("whole_comparison", { ...asked, kinds, text }, format, name)}
+            />
+          </>
+        )}
+      </div>
+      {!asked && <Start documents={documents} />}
+      <Answered call={comparison}>{(answer) => <Changes answer={answer} kinds={kinds} text={text} />}</Answered>
+    </>
+  );
+}
+
+function Start({ documents }: { documents: DocumentChoice[] }): VNode {
+  // Versions of one specification stand next to each other, the older first.
+  const pairs = documents.flatMap((to, index) => {
+    const from = documents[index - 1];
+    return from?.family === to.family && from.name !== to.name ? { from, to } : [];
+  });
+  return (
+    <Empty title="Compare two versions" icon="document">
+      <p>See what was added, removed and reworded, although sections were renumbered.</p>
+      <div class="row compare-suggestions">
+        {pairs.slice(0, MAX_SUGGESTIONS).map(({ from, to }) => (
+          <a key={to.spec} class="button" href={href("compare", { from: from.spec, to: to.spec })}>
+            {from.name} → {to.name}
+          </a>
+        ))}
+      </div>
+      {pairs.length === 0 && <a href={href("library")}>Add two versions of a specification</a>}
+    </Empty>
+  );
+}
+
+function Changes({
+  answer,
+  kinds,
+  text,
+}: {
+  answer: DataOf<"whole_comparison">;
+  kinds: string[];
+  text?: string;
+}): VNode {
+  const { items } = answer.changes;
+  const rows = useMemo(() => filterChanges(items, kinds, text), [items, kinds, text]);
+  const counts = { ...Object.fromEntries(kinds.map((kind) => [kind, 0])), ...answer.counts };
+  const toggle = (kind: string): void =>
+    setParams({ kind: (kinds.includes(kind) ? kinds.filter((own) => own !== kind) : [...kinds, kind]).join() });
+  return (
+    <div class="scrolls" key={text}>
+      <div class="row list-summary compare-kinds">
+        <Tally shown={rows.length} total={items.length} noun="change" />
+        {answer.scope && <span class="muted">in {answer.scope}</span>}
+        {Object.entries(counts)
+          .sort(([a], [b]) => a.localeCompare(b))
+          .map(([kind, amount]) => (
+            <button
+              key={kind}
+              type="button"
+              class="button small"
+              aria-pressed={kinds.includes(kind)}
+              onClick={() => toggle(kind)}
+            >
+              {kind} <span class="muted">{amount}</span>
+            </button>
+          ))}
+      </div>
+      <AnswerNotes {...answer} />
+      <div class="list-row change change-head">
+        <span class="wide-only">Change</span>
+        <h2>{answer.from}</h2>
+        <h2>{answer.to}</h2>
+      </div>
+      {rows.length === 0 && <Empty title={items.length === 0 ? "No changes" : "No change fits the filters"} />}
+      <LongList rows={rows}>{(change, index) => <ChangeRow key={index} {...change} />}</LongList>
+      <p class="compare-limits muted small">
+        Layout, numbering, moves of plain text, pictures, and front and back matter are not compared. Choose a section
+        that was added or removed to list its plain text too.
+      </p>
+    </div>
+  );
 }

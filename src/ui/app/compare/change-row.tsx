@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import type { CitedChange, CitedSide } from "../../../services/compare.ts";
+import { CitationLink } from "../components/citation-link.tsx";
+import { changedWords, type Stretch } from "./changed-words.ts";
+
+export function ChangeRow({ kind, novelty, before, after }: CitedChange): VNode {
+  const [gone, come] = before && after ? changedWords(before.text, after.text) : [];
+  const levels = [before, after].map((side) => side?.levels.join(", ") || "no level");
+  const isSection = kind.startsWith("section");
+  return (
+    <article class="list-row change">
+      <div class="list-badges">
+        <span class={`badge ${toneOf(kind)}`}>{kind}</span>
+        {novelty && <span class="badge info">new {novelty.kind}</span>}
+        {kind === "level changed" && <span class="small">{levels.join(" → ")}</span>}
+      </div>
+      <Side side={before} stretches={gone} Mark="del" isSection={isSection} />
+      <Side side={after} stretches={come} Mark="ins" isSection={isSection} />
+    </article>
+  );
+}
+
+function toneOf(kind: CitedChange["kind"]): string {
+  if (kind === "level changed") return "warning";
+  return kind.endsWith("added") ? "success" : kind.endsWith("removed") ? "danger" : "";
+}
+
+interface SideProps {
+  side?: CitedSide;
+  /** Nothing if the other version has no counterpart. */
+  stretches?: Stretch[];
+  Mark: "del" | "ins";
+  isSection: boolean;
+}
+
+function Side({ side, stretches, Mark, isSection }: SideProps): VNode {
+  if (!side) return <div class="change-side absent" />;
+  const { citation, text } = side;
+  return (
+    <div class={`change-side ${stretches ? "" : `only-${Mark}`}`}>
+      <p class={isSection ? "change-title" : undefined}>
+        {stretches?.map((part, at) => (part.isChanged ? <Mark key={at}>{part.text}</Mark> : part.text)) ?? text}
+      </p>
+      <p class="change-place small">
+        <CitationLink citation={citation} quote={isSection ? undefined : text} />
+        {!isSection && <span class="muted ellipsis">{citation.path.at(-1)?.replace(`${citation.section} `, "")}</span>}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,151 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { changedWords } from "../../src/ui/app/compare/changed-words.ts";
+import { describeWith } from "../support/requirements.ts";
+import { runCli, tempDir } from "../support/specwire.ts";
+import { expectSound, NEEDS_BROWSER, openPage, startViewer } from "../support/viewer.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const CUPS = 2000;
+const cups = Array.from({ length: CUPS }, (_, cup) => `The KU shall fill cup c${cup}.`).join("\n\n");
+const profile = (version, limit, level, more) => `# Kettle Profile
+
+Version ${version}
+
+## 1 Roles
+
+Kettle Unit (KU) – It heats. Tea Gateway (TG) – It asks for water.
+
+## 2 Boiling
+
+The KU shall stop at ${limit} degrees. The TG ${level} wait for the whistle. The KU may show \`${MARKUP}\` on its lid.
+
+${more}`;
+const SUITE = `# Kettle Profile Test Suite
+
+## 1 References
+
+[1] Kettle Profile, Version 1.1
+
+## 2 Boiling
+
+Reference
+
+[1] 2
+
+| Test Case |
+| --- |
+| KP/KU/BV-01-C [One cup] |
+
+## 3 Test case mapping
+
+| Item | Feature | Test Case(s) |
+| --- | --- | --- |
+| KP 1/1 | Small pot | KP/KU/BV-01-C |
+`;
+
+describe("changed words", () => {
+  const marked = (before, after) =>
+    changedWords(before, after).map((side) => side.filter(({ isChanged }) => isChanged).map(({ text }) => text));
+
+  it("are whole words and numbers, with neighbours in one mark", () => {
+    expect(marked("It should wait 1.5 s.", "It shall not wait 1.25 s.")).toEqual([
+      ["should", "1.5"],
+      ["shall not", "1.25"],
+    ]);
+  });
+
+  it("leave both texts whole, and the same words unmarked", () => {
+    const text = fc.array(fc.constantFrom("a", "bc", " ", "1.5", "\n", "-", "😀")).map((parts) => parts.join(""));
+    const property = fc.property(text, text, (...texts) => {
+      const sides = changedWords(...texts);
+      const spelled = (side) => side.map((stretch) => stretch.text).join("");
+      expect(sides.map(spelled)).toEqual(texts);
+      const [before, after] = sides.map((side) =>
+        spelled(side.filter(({ isChanged }) => !isChanged)).replace(/\s/g, ""),
+      );
+      expect(before).toBe(after);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
+  let viewer = null;
+  beforeAll(async () => {
+    const folder = tempDir({
+      "old.md": profile("1.0", 100, "should", ""),
+      "new.md": profile("1.1", 98, "shall", `## 3 Filling\n\n${cups}`),
+      "suite.md": SUITE,
+    });
+    const flags = ["--specs", folder, "--cache-dir", tempDir(), "--no-semantic"];
+    await runCli(["index", ...flags]);
+    viewer = await startViewer(flags);
+  });
+
+  const tally = (page, text) => page.getByRole("status").getByText(text, { exact: true }).waitFor();
+  async function exported(page, format) {
+    const saving = page.waitForEvent("download");
+    await page.getByRole("button", { name: format }).click();
+    return readFileSync(await (await saving).path(), "utf8");
+  }
+
+  it("compares two versions, filters by the address, and leads to each side's place", async () => {
+    const page = await openPage(viewer, "#/compare");
+    await page.getByRole("link", { name: "Kettle Profile 1.0 → Kettle Profile 1.1" }).click();
+    await tally(page, `${CUPS + 3} changes`);
+    await page.getByRole("button", { name: "requirement reworded" }).click();
+    await page.getByRole("button", { name: "level changed" }).click();
+    await page.reload();
+    await tally(page, `2 of ${CUPS + 3} changes`);
+    expect(await page.locator("del").allTextContents()).toEqual(["should", "100"]);
+    expect(await page.locator("ins").allTextContents()).toEqual(["shall", "98"]);
+    await expectSound(page, "compare");
+
+    await page.getByLabel("Role").selectOption("TG");
+    await tally(page, "1 of 2 changes");
+    expect((await exported(page, "CSV")).split("\n")).toEqual([
+      expect.stringContaining("Old citation"),
+      expect.stringMatching(/^"level changed".*should wait.*shall wait/),
+    ]);
+    await page.getByRole("link", { name: "Kettle Profile 1.0, §2" }).click();
+    await page.locator("mark", { hasText: "should wait" }).waitFor();
+    await page.goBack();
+    await tally(page, "1 of 2 changes");
+  });
+
+  it("lists every requirement, draws only those in view, and exports what the filters leave", async () => {
+    const page = await openPage(viewer, "#/checklist");
+    await page.getByLabel("Document").selectOption({ label: "Kettle Profile 1.1" });
+    await tally(page, `${CUPS + 3} requirements`);
+    await page.getByText(MARKUP).waitFor();
+    await expectSound(page, "checklist");
+    await page.locator(".long-list-chunk").last().scrollIntoViewIfNeeded();
+    await page.getByText(`cup c${CUPS - 1}.`).waitFor();
+    expect(await page.getByRole("article").count()).toBeLessThan(CUPS / 10);
+
+    await page.getByLabel("Level").selectOption("shall");
+    await page.getByLabel("Section").selectOption("2");
+    await tally(page, "2 requirements");
+    await page.getByRole("searchbox").fill("DEGREES stop");
+    await tally(page, "1 of 2 requirements");
+    const markdown = await exported(page, "Markdown");
+    expect(markdown).toMatch(/Only 1 of 2 are listed.*stop at 98 degrees.*KP\/KU\/BV-01-C/s);
+    expect(markdown).not.toContain("whistle");
+
+    await page.getByRole("link", { name: "Tests: KP/KU/BV-01-C" }).click();
+    await tally(page, "1 test case");
+    expect(await page.getByRole("article").textContent()).toMatch(
+      /One cup.*Kettle Profile 1\.1, §2.*KP 1\/1 Small pot/,
+    );
+    await expectSound(page, "test-cases");
+  });
+
+  it("says why a filter of the address does not fit", async () => {
+    const page = await openPage(viewer, "#/checklist?spec=new.md&role=Teapot");
+    await page.getByRole("alert").getByText('names no role "Teapot"').waitFor();
+    await page.getByLabel("Role").selectOption("");
+    await tally(page, `${CUPS + 3} requirements`);
+  });
+});
