@@ -16,6 +16,8 @@ export interface DocumentChoice {
   spec: string;
   name: string;
   title: string;
+  /** The same for all versions of one specification. */
+  family: string;
   file: string;
   pages: number;
   sections: number;
@@ -37,6 +39,7 @@ export async function documentChoices(call: Call): Promise<{ documents: Document
     spec: addressOf(spec),
     name: documentName(spec.identity),
     title: spec.identity.title,
+    family: spec.family,
     file: spec.file,
     pages: spec.summary.pageCount,
     sections: spec.summary.sectionCount,

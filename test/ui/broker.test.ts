@@ -44,7 +44,7 @@ describeWith([NEEDS_BROWSER, needs.program("mosquitto")], "the viewer's broker s
     for (const celsius of [20, 21.5, 23])
       await device.publishAsync("lab/oven", JSON.stringify({ door: 0, heat: { celsius } }), { qos: 1 });
     await page.getByRole("treeitem", { name: /oven/ }).click();
-    await page.getByLabel("Plot", { exact: false }).and(page.locator("select")).selectOption("heat.celsius");
+    await page.getByRole("combobox", { name: "Plot" }).selectOption("heat.celsius");
     await page.getByRole("listbox", { name: "History" }).getByRole("option").nth(2).click();
     await page.locator("pre", { hasText: '"celsius": 20' }).waitFor();
     await page

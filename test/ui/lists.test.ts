@@ -84,6 +84,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     viewer = await startViewer(flags);
   });
 
+  const select = (page, name) => page.getByRole("combobox", { name });
   const tally = (page, text) => page.getByRole("status").getByText(text, { exact: true }).waitFor();
   async function exported(page, format) {
     const saving = page.waitForEvent("download");
@@ -103,7 +104,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     expect(await page.locator("ins").allTextContents()).toEqual(["shall", "98"]);
     await expectSound(page, "compare");
 
-    await page.getByLabel("Role").selectOption("TG");
+    await select(page, "Role").selectOption("TG");
     await tally(page, "1 of 2 changes");
     expect((await exported(page, "CSV")).split("\n")).toEqual([
       expect.stringContaining("Old citation"),
@@ -117,7 +118,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
 
   it("lists every requirement, draws only those in view, and exports what the filters leave", async () => {
     const page = await openPage(viewer, "#/checklist");
-    await page.getByLabel("Document").selectOption({ label: "Kettle Profile 1.1" });
+    await select(page, "Document").selectOption({ label: "Kettle Profile 1.1" });
     await tally(page, `${CUPS + 3} requirements`);
     await page.getByText(MARKUP).waitFor();
     await expectSound(page, "checklist");
@@ -125,8 +126,8 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     await page.getByText(`cup c${CUPS - 1}.`).waitFor();
     expect(await page.getByRole("article").count()).toBeLessThan(CUPS / 10);
 
-    await page.getByLabel("Level").selectOption("shall");
-    await page.getByLabel("Section").selectOption("2");
+    await select(page, "Level").selectOption("shall");
+    await select(page, "Section").selectOption("2");
     await tally(page, "2 requirements");
     await page.getByRole("searchbox").fill("DEGREES stop");
     await tally(page, "1 of 2 requirements");
@@ -145,7 +146,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
   it("says why a filter of the address does not fit", async () => {
     const page = await openPage(viewer, "#/checklist?spec=new.md&role=Teapot");
     await page.getByRole("alert").getByText('names no role "Teapot"').waitFor();
-    await page.getByLabel("Role").selectOption("");
+    await select(page, "Role").selectOption("");
     await tally(page, `${CUPS + 3} requirements`);
   });
 });

@@ -92,7 +92,6 @@ function MessageView({
         <CopyButton text={text} label="Copy the payload" iconOnly />
       </div>
       <Notes notes={payload.problem ? [`It is ${payload.problem}.`] : []} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so needs the keyboard */}
       <pre class="topic-payload" tabIndex={0}>
         {text}
       </pre>

@@ -20,7 +20,7 @@ export function changedWords(before: string, after: string): [Stretch[], Stretch
     merged(
       parts
         .filter((part) => !part[other])
-        .map(({ value, added, removed }) => ({ text: value.join(""), isChanged: added || removed })),
+        .flatMap(({ value, added, removed }) => value.map((text) => ({ text, isChanged: added || removed }))),
     );
   return [stretchesWithout("added"), stretchesWithout("removed")];
 }
