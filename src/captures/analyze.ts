@@ -1,7 +1,7 @@
 import type { Gap } from "./coverage.ts";
 import { type CaptureOptions, dissectFrames } from "./dissect.ts";
 import { type FileFacts, type FrameReader, readFrames } from "./files/read-frames.ts";
-import { HEARD, type Peer } from "./journal.ts";
+import { HEARD, type Need, type Peer } from "./journal.ts";
 import type { Packet } from "./packet.ts";
 import { type JournalSummary, summaryOf } from "./summary.ts";
 
@@ -33,6 +33,7 @@ export interface Analysis extends JournalSummary {
   unread: Unread[];
   /** Whether any Bluetooth or MQTT packet was held to the rules. */
   isJudged: boolean;
+  needs: Need[];
   /** What was cut off, not decoded or not judged. */
   notes: string[];
   /** Those that take part come before those that were only heard. */
@@ -83,6 +84,7 @@ export async function analyzeFrames(
     withheld: journal.withheld,
     unread: [...unread.values()].sort((a, b) => b.count - a.count),
     isJudged,
+    needs: [...journal.needs],
     notes: [...(flaw ? [flaw] : []), ...journal.notes],
     peers: [...journal.peers.values()].sort((a, b) => Number(a.role === HEARD) - Number(b.role === HEARD)),
     ...summaryOf(journal, "open when the capture ends"),

@@ -52,6 +52,9 @@ export class Inference {
   }
 }
 
+/** An argument of the capture tools, for lack of which some traffic is not judged. */
+export type Need = "keys" | "keylog" | "mqtt_version";
+
 export interface Peer {
   address: string;
   name?: string;
@@ -89,6 +92,7 @@ export class Journal {
   readonly peers = new Map<string, Peer>();
   /** What the capture holds that is not decoded or not judged. */
   readonly notes = new Set<string>();
+  readonly needs = new Set<Need>();
   /** Unless it skims: the findings of the packet being read, each in its own words even where it joins an earlier one. */
   readonly latest: Remark[] = [];
   private readonly listed: Record<Severity, number> = { violation: 0, error: 0, warning: 0, note: 0 };

@@ -53,8 +53,8 @@ export interface Throughput {
   peakBytesPerSecond: number;
   /** The longest time between two of its packets, and the frame that ended it. */
   longestPause: { seconds: number; frame: number };
-  /** The bytes in each step and in its busiest second, from `start` in seconds since 1970. */
-  overTime: { start: number; stepSeconds: number; bytes: number[]; peaks: number[] };
+  /** The bytes in each step and in its busiest second, for `seconds` from `start` in seconds since 1970. */
+  overTime: { start: number; seconds: number; stepSeconds: number; bytes: number[]; peaks: number[] };
 }
 
 export interface ResponseTime {
@@ -200,7 +200,7 @@ class Flow {
       bytesPerSecond: rounded(bytes / Math.max(1, this.latest - start)),
       peakBytesPerSecond: Math.max(...peaks),
       longestPause: { seconds: rounded(this.pause), frame: this.pauseFrame },
-      overTime: { start, stepSeconds, bytes: steps, peaks },
+      overTime: { start, seconds: this.second + 1, stepSeconds, bytes: steps, peaks },
     };
   }
 

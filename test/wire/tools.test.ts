@@ -1,18 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { beforeAll, expect, it } from "vitest";
 import { pcap } from "../../scripts/captures/files.ts";
-import { mqttString, TcpLog } from "../../scripts/captures/tcp-log.ts";
+import { TcpLog } from "../../scripts/captures/tcp-log.ts";
 import { readCapture } from "../../src/services/captures/read.ts";
 import { LongLived } from "../../src/services/long-lived.ts";
 import { captureParse, captureReadRaw } from "../../src/tools/radio/capture-readers.ts";
 import { captureFile, mqttPackets } from "../support/captures.ts";
 import { connectHttp, startHttpServer } from "../support/http.ts";
 import { describeWith, needs, SHARED } from "../support/requirements.ts";
-import { PATIENT, runCli, startServer, tempDir } from "../support/specwire.ts";
+import { runCli, startServer, tempDir } from "../support/specwire.ts";
 import { casesOf } from "./mqtt-cases.ts";
 
 const LAMP = resolve("examples/captures/lamp-pairing.btsnoop");
@@ -170,45 +167,5 @@ describeWith([needs.shared], "with the standard at hand", () => {
   it("a violation quotes its labelled sentence", async () => {
     const { stdout } = await runCli(["capture", SENSOR, "--specs", specs, "--no-semantic"]);
     expect(stdout).toMatch(/MQTT 5\.0, §3\.2\.2\.3\.4 \[MQTT-3\.2\.2-11\]\n> .*MUST NOT.*\[MQTT-3\.2\.2-11\]/);
-  });
-});
-
-describeWith([needs.program("chromium")], "the HTML page", () => {
-  it("shows findings, arrows and fields in Chromium, loads nothing, and keeps a peer's text as text", async () => {
-    const { connect, connack, publish } = mqttPackets("5.0");
-    const markup = "<img src=x onerror=alert(1)>";
-    const hello = connect({ flags: 0xc2, clientId: mqttString(markup), rest: ["user", "hunter22"].map(mqttString) });
-    const log = new TcpLog()
-      .open()
-      .client(hello)
-      .server(connack())
-      .client(publish(0, `</span>${markup}#`));
-    const file = join(tempDir(), "report.html");
-    const args = ["capture", captureFile(pcap(1, log.frames)), "--html", file];
-    expect((await runCli(args)).status).toBe(0);
-    expect((await runCli(args)).stderr).toContain("already exists");
-    expect(readFileSync(file, "utf8")).not.toMatch(/hunter22|68 75 6e/);
-
-    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-    const browser = await chromium.launch({ executablePath });
-    try {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(PATIENT.timeout);
-      const requests = [];
-      page.on("request", (request) => requests.push(request.url()));
-      await page.goto(pathToFileURL(file).href);
-      expect([requests.length, await page.locator("img, script").count()]).toEqual([1, 0]);
-      expect(await page.locator(".finding.violation").innerText()).toContain(markup);
-      expect(await page.locator(".arrow").evaluateAll((arrows) => arrows.map(({ classList }) => classList[1]))).toEqual(
-        ["right", "left", "right"],
-      );
-      await page.locator(".finding a").first().click();
-      const topic = page.locator(":target td", { hasText: /^Topic Name$/ });
-      expect(await topic.isVisible()).toBe(false);
-      await page.locator(":target summary").click();
-      expect(await topic.isVisible()).toBe(true);
-    } finally {
-      await browser.close();
-    }
   });
 });

@@ -183,7 +183,10 @@ class AirDissector implements Dissector {
       link.carried(side, end - offset - MIC_BYTES);
       // An answer can no longer be seen.
       link.requests.forget();
-      if (!decryption) this.journal.note(ENCRYPTED_NOTE);
+      if (!decryption) {
+        this.journal.needs.add("keys");
+        this.journal.note(ENCRYPTED_NOTE);
+      }
       return side;
     }
     const { plain, sender, isRepeat } = decrypted;

@@ -205,6 +205,7 @@ class MqttFlow implements StreamDecoder {
       journal.note("A CONNECT names a protocol level other than 3.1.1's or 5.0's; its connection is not judged.");
     else if (this.dialect === "unknown") {
       this.guess = new VersionGuess();
+      journal.needs.add("mqtt_version");
       journal.note(
         "Without its CONNECT a connection's MQTT version is unknown, and it is not judged. Give mqtt_version 3.1.1 or 5.0.",
       );

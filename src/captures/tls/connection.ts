@@ -199,8 +199,10 @@ class TlsConnection implements StreamDecoder {
   private seekKeys(): void {
     const { shared, client, clientRandom, serverHello } = this;
     [this.hasSoughtKeys, this.serverHello] = [true, undefined];
-    if (!shared.keyLog.isGiven)
+    if (!shared.keyLog.isGiven) {
+      shared.journal.needs.add("keylog");
       return shared.journal.note("What TLS carries is not judged without a key log (`keylog`).");
+    }
     if (client === undefined || !clientRandom || !serverHello)
       return this.cannotDecrypt("its handshake is not in the capture");
     const found = decryptorsFor(shared.keyLog, clientRandom, serverHello);

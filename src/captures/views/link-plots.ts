@@ -42,15 +42,16 @@ function isNumber(change: SettingChange<unknown>): change is SettingChange<numbe
 
 /** Over steps longer than a second a mean hides bursts, so the busiest second of each is drawn too. */
 function throughputSeries({ sender, overTime }: Throughput, captureStart: number): Series[] {
-  const { start, stepSeconds, bytes, peaks } = overTime;
+  const { start, seconds, stepSeconds, bytes, peaks } = overTime;
+  const edge = (step: number): number => Math.min(step * stepSeconds, seconds);
   // One more point gives the last step its width.
   const seriesOf = (name: string, values: number[]): Series => ({
     name,
-    times: [...values, 0].map((_, step) => start - captureStart + step * stepSeconds),
+    times: [...values, 0].map((_, step) => start - captureStart + edge(step)),
     values: [...values, values.at(-1)!],
   });
   if (stepSeconds === 1) return [seriesOf(`from ${sender}`, bytes)];
-  const means = bytes.map((sum) => Math.round((10 * sum) / stepSeconds) / 10);
+  const means = bytes.map((sum, step) => Math.round((10 * sum) / (edge(step + 1) - edge(step))) / 10);
   return [
     seriesOf(`from ${sender}, mean of ${stepSeconds} s`, means),
     seriesOf(`from ${sender}, busiest second`, peaks),

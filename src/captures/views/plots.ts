@@ -18,7 +18,10 @@ export interface PlotOptions extends CaptureOptions {
 
 export interface Plots {
   plots: Plot[];
+  /** What the capture lacks, as in the other views. */
   notes: string[];
+  /** What the plots leave out of it. */
+  limits: string[];
 }
 
 /** About one for every two pixels. Each gives up to two points. */
@@ -51,16 +54,19 @@ export async function readPlots(path: string, { filter, ...options }: PlotOption
   ];
   const plots = all.filter((plot) => all.filter(({ kind }) => kind === plot.kind).indexOf(plot) < MAX_PLOTS_OF_A_KIND);
 
+  const limits: string[] = [];
   if (plots.length < all.length)
-    notes.push(`${all.length - plots.length} more plots are left out. Filter by connection, handle or topic for them.`);
-  if (values.isPartial) notes.push("There are more values than can be drawn. Filter by connection, handle or topic.");
+    limits.push(
+      `${all.length - plots.length} more plots are left out. Filter by connection, handle or topic for them.`,
+    );
+  if (values.isPartial) limits.push("There are more values than can be drawn. Filter by connection, handle or topic.");
   if (signals.isPartial)
-    notes.push("Signal strength is drawn for the devices heard most. Filter by address for another.");
+    limits.push("Signal strength is drawn for the devices heard most. Filter by address for another.");
   if (connections.length < connectionCount)
-    notes.push(`Throughput and parameters are kept for ${connections.length} of ${connectionCount} connections.`);
+    limits.push(`Throughput and parameters are kept for ${connections.length} of ${connectionCount} connections.`);
   if (chosen.some(({ link }) => link?.changesLeftOut))
-    notes.push("A parameter that changes very often is drawn with its first changes and its last.");
-  return { plots, notes };
+    limits.push("A parameter that changes very often is drawn with its first changes and its last.");
+  return { plots, notes, limits };
 }
 
 function addValue(collector: PlotCollector, row: ValueRow): void {

@@ -25,7 +25,7 @@ export interface Row {
 
 /** More leave no room for labels. The last is then shared. */
 const MAX_LANES = 5;
-export const OTHERS = "others";
+const OTHERS = "others";
 
 /** The parties from left to right. The one with the most partners is in the middle, so that most arrows are short. */
 export function lanesOf(messages: Message[]): string[] {
@@ -74,7 +74,8 @@ export function rowOf({ from, to }: Message, lanes: string[]): Row {
   return { cells, needsRoute: [from, to].some((name) => name !== "" && !lanes.includes(name)) };
 }
 
-/** What a packet's summary says beyond its name, which is the label. */
-export function detailsOf({ name, summary }: { name: string; summary: string }): string {
-  return summary.startsWith(name) ? summary.slice(name.length).replace(/^(?: – |; )/, "") : summary;
+/** Goes beside the lanes: what a packet's summary says beyond its name, which is the label. */
+export function commentOf({ name, summary }: { name: string; summary: string }, route: string | false): string {
+  const details = summary.startsWith(name) ? summary.slice(name.length).replace(/^(?: – |; )/, "") : summary;
+  return route && details ? `${route}: ${details}` : route || details;
 }

@@ -7,6 +7,7 @@ import type { Finding, Remark } from "../../captures/journal.ts";
 import { parseLeKeys } from "../../captures/keys.ts";
 import type { PacketPage, PacketRow, PageOptions } from "../../captures/list.ts";
 import type { OnRows } from "../../captures/row-stream.ts";
+import type { Plots } from "../../captures/views/plots.ts";
 import { SpecwireError } from "../../model/errors.ts";
 import { mqttVersionOf } from "../../protocols/mqtt/version-names.ts";
 import {
@@ -64,6 +65,7 @@ export interface CaptureReport extends Omit<Analysis, "findings"> {
   findings: Cited<Finding>[];
   /** For the HTML page. */
   packets?: CitedPacket[];
+  plots?: Plots;
 }
 
 /** One TCP segment can hold hundreds of MQTT packets, each of which takes a screen in full. */
@@ -71,7 +73,7 @@ const MAX_PACKETS_OF_A_FRAME = 10;
 /** A diagram shows what surrounds so many of the worst findings. */
 const DRAWN_FINDINGS = 100;
 
-/** @param withDiagram also gives the packets that a sequence diagram shows */
+/** @param withDiagram also gives the packets that a sequence diagram shows, and the plots */
 export async function reportOnCapture(
   request: CaptureRequest,
   call: Call,
@@ -91,7 +93,8 @@ export async function reportOnCapture(
     { name: "draw", path, options: { ...options, marked, frameCount: analysis.frames } },
     call,
   );
-  return { ...report, packets: (await cited(page, call)).packets };
+  const plots = await readCapture({ name: "plots", path, options }, call);
+  return { ...report, packets: (await cited(page, call)).packets, plots };
 }
 
 export async function selectPackets(

@@ -1,6 +1,7 @@
 /** Tools that only the viewer calls. No model sees them, and they are no part of the released interface. */
 import type { Tool } from "../tool.ts";
 import { tools as broker } from "./broker.ts";
+import { tools as captures } from "./captures.ts";
 import { tools as checklists } from "./checklists.ts";
 import { tools as library } from "./library.ts";
 import { tools as setup } from "./setup.ts";
@@ -13,6 +14,7 @@ const GROUPS = [
   { toolset: "specs", tools: specs },
   { toolset: "specs", tools: checklists },
   { toolset: "broker", tools: broker },
+  { toolset: "wire", tools: captures },
 ] as const;
 
 export type ViewerTool = (typeof GROUPS)[number]["tools"][number];

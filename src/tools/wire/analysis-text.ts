@@ -62,12 +62,22 @@ export function renderAnalysis(report: CaptureReport, audience = AGENT): string 
   return `${before}\n\n${findingsText(report, most(MAX_CHARS) - before.length - 2)}`;
 }
 
-export function overview({ path, format, links, frames, start, duration, protocols }: CaptureReport): string {
-  const name = shortened(path.split(/[/\\]/).at(-1)!, 100);
+export function fileNameOf(path: string): string {
+  return path.split(/[/\\]/).at(-1)!;
+}
+
+/** "btsnoop, Bluetooth HCI; 23 frames in 6.3 s" */
+export function captureFacts({ format, links, frames, start, duration }: CaptureReport): string {
   const kind = shortened(joined([format, ...links], ", "), 200);
+  const clock = hasClock(start) ? `, from ${dateText(start).slice(0, 19)} UTC` : "";
+  return `${kind}; ${count(frames, "frame")} in ${duration.toFixed(1)} s${clock}`;
+}
+
+function overview(report: CaptureReport): string {
+  const { path, protocols } = report;
   const held = Object.entries(protocols).map(([protocol, packets]) => `${protocol} ${packets}`);
   return joined([
-    `${name}: ${kind}; ${count(frames, "frame")} in ${duration.toFixed(1)} s${hasClock(start) ? `, from ${dateText(start).slice(0, 19)} UTC` : ""}.`,
+    `${shortened(fileNameOf(path), 100)}: ${captureFacts(report)}.`,
     held.length > 0 && `Packets: ${held.join(", ")}.`,
   ]);
 }

@@ -12,6 +12,10 @@ import { joined } from "../../services/wording.ts";
 const SHOWN = { brief: { changes: 4, responseTimes: 2 }, full: { changes: 40, responseTimes: 40 } };
 
 export function linkLines(link: LinkSummary, detail: keyof typeof SHOWN = "brief"): string[] {
+  return linkParts(link, detail).map(([title, texts]) => `${title}: ${texts.join("; ")}.`);
+}
+
+export function linkParts(link: LinkSummary, detail: keyof typeof SHOWN): [title: string, texts: string[]][] {
   const { series, throughput, responseTimes } = link;
   const shown = SHOWN[detail];
   const settings = Object.entries(SETTING_NAMES).flatMap(([name, [label, unit]]) => {
@@ -27,7 +31,7 @@ export function linkLines(link: LinkSummary, detail: keyof typeof SHOWN = "brief
     "Longest pauses": detail === "full" ? throughput.flatMap(pauseText) : [],
     "Slowest answers": responseTimes.slice(0, shown.responseTimes).map(responseText),
   };
-  return Object.entries(parts).flatMap(([title, texts]) => (texts.length > 0 ? `${title}: ${texts.join("; ")}.` : []));
+  return Object.entries(parts).filter(([, texts]) => texts.length > 0);
 }
 
 function throughputText({ sender, bytes, bytesPerSecond, peakBytesPerSecond, overTime }: Throughput): string {

@@ -10,15 +10,19 @@ const MAX_INDENT = 12;
 export function topicLine({ topic, name, depth, total, own }: TopicNode, isAlone = false): string {
   const label = `${"  ".repeat(Math.min(depth, MAX_INDENT))}${quoted(isAlone ? topic : name, MAX_NAME_CHARS)}`;
   const below = (!own || total.topics > 1) && ` (${count(total.topics, "topic")}, ${count(total.messages, "message")})`;
-  return joined([label, below, own && `: ${factsText(own)}`], "");
+  return joined([label, below, own && `: ${trafficText(own)}; last: ${lastText(own)}`], "");
 }
 
-function factsText({ messages, deliveries, retained, minSize, maxSize, qos, last }: TopicFacts): string {
+export function trafficText({ messages, deliveries, retained, minSize, maxSize, qos }: TopicFacts): string {
   const facts = [
     `${count(messages, "message")}${deliveries > 0 ? ` (${deliveries} from the broker)` : ""}`,
     minSize === maxSize ? count(maxSize, "byte") : `${minSize}–${maxSize} bytes`,
     `QoS ${qos.join("/")}`,
     retained > 0 && `${retained} retained`,
   ];
-  return `${joined(facts, ", ")}; last: ${last.text}${last.problem ? ` (${last.problem})` : ""}`;
+  return joined(facts, ", ");
+}
+
+export function lastText({ last }: TopicFacts): string {
+  return last.problem ? `${last.text} (${last.problem})` : last.text;
 }

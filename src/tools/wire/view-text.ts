@@ -87,23 +87,26 @@ function valueCells(row: ValueRow, start: number, { most }: Audience): string[] 
   return [`${frame}`, timeText(start + time, start), device, subject, deed, shortened(text, most(MAX_CHARS.value))];
 }
 
-function tableHead({ device, connections, firstFrame, hasAllServices }: GattPage["tables"][number]): string {
+function tableHead(table: GattPage["tables"][number]): string {
+  return `Attributes of ${table.device} (${tableFacts(table)}):`;
+}
+
+export function tableFacts({ connections, firstFrame, hasAllServices }: GattPage["tables"][number]): string {
   const whose = `${connections.length > 1 ? "connections" : "connection"} ${shortened(connections.join(", "), 60)}`;
   const caveat = hasAllServices ? "" : "; the capture holds no full discovery of its services";
-  return `Attributes of ${device} (${whose}, from frame ${firstFrame}${caveat}):`;
+  return `${whose}, from frame ${firstFrame}${caveat}`;
 }
 
 function attributeLine(attribute: GattAttribute, { most }: Audience): string {
-  const { kind, handle, endHandle, uuid, name, properties, service, characteristic, isComplete } = attribute;
+  const { kind, uuid, name, properties, service, characteristic } = attribute;
   const indent = "  ".repeat(1 + Number(service !== undefined) + Number(characteristic !== undefined));
   const head = [
-    `${hex(handle, 2)}${endHandle === undefined ? "" : `–${hex(endHandle, 2)}`}`,
+    handlesText(attribute),
     kind,
     uuid,
     name,
-    name && OFTEN_BORROWED.test(uuid ?? "") && "(or a vendor's own: many borrow this UUID)",
+    attributeCaveats(attribute),
     properties && `[${properties.join(", ")}]`,
-    kind.endsWith("service") && !isComplete && "(not fully discovered)",
   ];
   const traffic = OPERATIONS.map((operation) => {
     const { count, last } = attribute[operation] ?? {};
@@ -113,4 +116,16 @@ function attributeLine(attribute: GattAttribute, { most }: Audience): string {
     );
   });
   return joined([indent + joined(head, " "), ...traffic]);
+}
+
+export function handlesText({ handle, endHandle }: GattAttribute): string {
+  return `${hex(handle, 2)}${endHandle === undefined ? "" : `–${hex(endHandle, 2)}`}`;
+}
+
+export function attributeCaveats({ kind, uuid, name, isComplete }: GattAttribute): string {
+  const caveats = [
+    name && OFTEN_BORROWED.test(uuid ?? "") && "(or a vendor's own: many borrow this UUID)",
+    kind.endsWith("service") && !isComplete && "(not fully discovered)",
+  ];
+  return joined(caveats, " ");
 }
