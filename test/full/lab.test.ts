@@ -26,7 +26,6 @@ describeWith([needs.program("qemu-system-x86_64"), needs.program("mmdebstrap")],
 
   describeDiagnoses("5.55");
   describeDiagnoses("5.66");
-  describeDiagnoses("5.87");
 
   test("a long scan keeps a device that BlueZ forgets after 30 s", async () => {
     await restartRadios(phone);

@@ -250,6 +250,17 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     await until(async () => (await bt("list_devices", { filter: "connected" })).length === 2);
   });
 
+  test("keeps the reason of a link that ends before Connect's answer is looked at", async () => {
+    const { fails, bluez } = await setUp();
+    const device = bluez.addDevice(1, flags({ Paired: true }));
+    bluez.overrides.Connect = () => {
+      bluez.change(device, "Device1", { Connected: true });
+      bluez.bus.sendSignal(device, "org.bluez.Device1", "Disconnected", "ss", ["org.bluez.Reason.Authentication", ""]);
+      bluez.change(device, "Device1", { Connected: false });
+    };
+    expect(await fails("connect", target)).toContain("Reason.Authentication). It has lost its bond");
+  });
+
   test("a short link that another program made is no sign of a lost bond", async () => {
     const { bt, bluez } = await setUp();
     const phone = bluez.addDevice(1, flags({ Paired: true }));

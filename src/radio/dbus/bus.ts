@@ -66,9 +66,16 @@ export class Bus {
   }
 
   /** Hands over the reply before any later message is looked at, which a promise would not. */
-  callThen(destination: string, path: string, method: string, use: (reply: unknown) => void): Promise<void> {
+  callThen(
+    destination: string,
+    path: string,
+    method: string,
+    body: Body,
+    use: (reply: unknown) => void,
+  ): Promise<void> {
+    const [signature, ...values] = body;
     return new Promise((done, fail) => {
-      const message = { destination, path, ...split(method) };
+      const message = { destination, path, ...split(method), signature, body: values };
       this.client.invoke(message, (error: unknown, reply: unknown) => (error ? fail(error) : done(use(reply))));
     });
   }

@@ -82,11 +82,15 @@ export class Daemon {
     return this.client.call("/", "org.freedesktop.DBus.Peer.Ping", [], { timeoutMs: PING_MS });
   }
 
-  /** Reads a property again, for a change that the daemon does not announce. */
-  async reread(name: string, path: string, property: string): Promise<void> {
+  /**
+   * Reads a property again, for a change that the daemon does not announce. The answer takes its place among the
+   * signals, so that it undoes no later change, and one that we knew already is no change.
+   */
+  reread(name: string, path: string, property: string): Promise<void> {
     const full = `${this.identity.name}.${name}`;
-    const value = await this.client.call(path, `${PROPERTIES}.Get`, ["ss", full, property]);
-    this.change(path, full, { [property]: value }, []);
+    return this.bus.callThen(this.owner, path, `${PROPERTIES}.Get`, ["ss", full, property], (value) => {
+      if (value !== this.get<Values>(name, path)?.[property]) this.change(path, full, { [property]: value }, []);
+    });
   }
 
   /** Waits for `check` to give a value, and gives nothing when the time is up. */
@@ -115,7 +119,7 @@ export class Daemon {
     });
 
   private load(): Promise<void> {
-    return this.bus.callThen(this.owner, "/", `${OBJECT_MANAGER}.GetManagedObjects`, (tree) => {
+    return this.bus.callThen(this.owner, "/", `${OBJECT_MANAGER}.GetManagedObjects`, [], (tree) => {
       this.objects.clear();
       for (const [path, interfaces] of Object.entries(tree as Values)) this.add(path, interfaces as Values);
     });
