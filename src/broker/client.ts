@@ -1,4 +1,5 @@
 /** One connection of ours to a broker, by MQTT.js. It never reconnects, and so never publishes twice. */
+
 import { randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { type IConnackPacket, type IPublishPacket, MqttClient, type Packet } from "mqtt";
@@ -7,6 +8,7 @@ import { SpecwireError } from "../model/errors.ts";
 import { quoted, visibleLine } from "../protocols/field.ts";
 import type { MqttVersion } from "../protocols/mqtt/versions.ts";
 import { FIRST_FAILURE } from "../protocols/mqtt/wire/packet.ts";
+import { unlessAborted } from "../system/abort.ts";
 import { connectionError } from "./connection-errors.ts";
 import { afterSending, type Refused, refusalError } from "./refusals.ts";
 import { openBrokerStream } from "./transport.ts";
@@ -127,23 +129,22 @@ export class BrokerClient {
   private answer<Kind extends Packet["cmd"]>(kinds: Kind[], send?: () => void): Promise<Packet & { cmd: Kind }> {
     const { client, signal } = this;
     signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      const finish = (outcome: Packet | Error): void => {
+    let stopListening = (): void => {};
+    const answered = new Promise<Packet & { cmd: Kind }>((resolve, reject) => {
+      const hear = (packet: Packet): void => {
+        if (kinds.includes(packet.cmd as Kind)) resolve(packet as Packet & { cmd: Kind });
+      };
+      const late = `sent no ${kinds.join(" or ").toUpperCase()} in ${ANSWER_MS / 1000} s`;
+      const deadline = setTimeout(() => reject(this.failure(late)), ANSWER_MS);
+      client.on("packetreceive", hear);
+      stopListening = () => {
         clearTimeout(deadline);
         client.off("packetreceive", hear);
-        signal.removeEventListener("abort", cancel);
-        if (outcome instanceof Error) reject(outcome);
-        else resolve(outcome as Packet & { cmd: Kind });
       };
-      const hear = (packet: Packet): void => void (kinds.includes(packet.cmd as Kind) && finish(packet));
-      const cancel = (): void => finish(new Error("cancelled"));
-      const late = `sent no ${kinds.join(" or ").toUpperCase()} in ${ANSWER_MS / 1000} s`;
-      const deadline = setTimeout(() => finish(this.failure(late)), ANSWER_MS);
-      client.on("packetreceive", hear);
-      signal.addEventListener("abort", cancel);
-      this.ended.then(finish);
+      this.ended.then(reject);
       send?.();
     });
+    return unlessAborted(answered, signal).finally(stopListening);
   }
 
   private refusal(act: string, packet: Packet, code: number): SpecwireError {

@@ -3,6 +3,7 @@ import { fork } from "node:child_process";
 import type { EventEmitter } from "node:events";
 import { type ResourceLimits, Worker } from "node:worker_threads";
 import { messageOf } from "../model/errors.ts";
+import { unlessAborted } from "./abort.ts";
 import { builtFile } from "./build-info.ts";
 import { fromSent, type WorkerMessage } from "./worker-protocol.ts";
 
@@ -62,30 +63,25 @@ export class TaskWorker<Request, Result, Progress = never> {
     const { events, send, stop, hold } = this.running ?? this.startAnew();
     let stopListening = (): void => {};
     try {
-      return await new Promise<Result>((resolve, reject) => {
+      const answered = new Promise<Result>((resolve, reject) => {
         const onMessage = (message: WorkerMessage<Result, Progress>): void => {
           if ("progress" in message) onProgress?.(message.progress);
           else if ("error" in message) reject(fromSent(message.error));
           else resolve(message.result);
         };
-        const onAbort = (): void => {
-          // At once, since the owner's process may exit before this promise's handlers run.
-          stop();
-          reject(signal!.reason);
-        };
         const timer =
           timeoutMs && setTimeout(() => reject(new Error(`it took more than ${timeoutMs / 1000} s`)), timeoutMs);
         events.on("message", onMessage).on("crash", reject);
-        signal?.addEventListener("abort", onAbort);
         stopListening = () => {
           clearTimeout(timer);
           hold?.(false);
           events.off("message", onMessage).off("crash", reject);
-          signal?.removeEventListener("abort", onAbort);
         };
         hold?.(true);
         send(request);
-      }).finally(() => stopListening());
+      });
+      // It is stopped at once, since the owner's process may exit before a promise's handlers run.
+      return await unlessAborted(answered, signal, stop).finally(stopListening);
     } catch (error) {
       await this.close();
       throw error;
