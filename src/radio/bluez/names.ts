@@ -1,6 +1,6 @@
 /** Addresses and UUIDs as people type them. */
 import { SpecwireError } from "../../model/errors.ts";
-import { assignedName, uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { nameOfUuid, uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
 import { fullUuid, shortUuid } from "../../protocols/bluetooth/assigned-numbers/uuid.ts";
 
 export function asAddress(text: string): string | undefined {
@@ -17,13 +17,10 @@ export function parseAddress(text: string): string {
 
 export type AttributeKind = "GattService1" | "GattCharacteristic1" | "GattDescriptor1";
 
-/** Vendors give their characteristics numbers that are assigned to services, such as 0xFFF1, so the kind counts. */
+const USES = { GattService1: "service", GattCharacteristic1: "characteristic", GattDescriptor1: "descriptor" } as const;
+
 export function attributeName(kind: AttributeKind, uuid: string): string | undefined {
-  if (kind === "GattService1") return uuidName(uuid);
-  const short = shortUuid(uuid);
-  return short === undefined
-    ? undefined
-    : assignedName(kind === "GattDescriptor1" ? "descriptor" : "characteristic", short);
+  return nameOfUuid(USES[kind], uuid);
 }
 
 /** Tests BlueZ's UUIDs against a UUID of 16, 32 or 128 bits, or an assigned name such as "Heart Rate". */

@@ -1,6 +1,6 @@
 /** What to ask the user at a pairing prompt, and the checks on their answers. */
 import { SpecwireError } from "../../model/errors.ts";
-import { uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { nameOfUuid } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
 import type { PairingPrompt, PromptType } from "../../radio/bluez/agent.ts";
 import type { Question } from "../runtime.ts";
 
@@ -16,7 +16,7 @@ export function questionOf({ id, type, device, passkey, pin, uuid = "" }: Pairin
     display_passkey: `Type ${digits} on ${name}, press its Enter key, then accept.`,
     display_pin: `Type ${pin} on ${name}, press its Enter key, then accept.`,
     authorization: `Let ${name} pair with this machine?`,
-    service: `Let ${name} use the service ${uuidName(uuid) ?? uuid}?`,
+    service: `Let ${name} use the service ${nameOfUuid("profile", uuid) ?? uuid}?`,
   };
   return { id, message: messages[type], field: FIELDS[type] };
 }

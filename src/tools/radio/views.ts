@@ -3,7 +3,7 @@ import {
   appearanceName,
   assignedName,
   deviceClass,
-  uuidName,
+  nameOfUuid,
 } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
 import { type Adapter, adapterNameOf } from "../../radio/bluez/adapters.ts";
 import type { Device } from "../../radio/bluez/devices.ts";
@@ -24,7 +24,7 @@ export function adapterView({ path, name, state }: Adapter) {
     uuids: state.UUIDs ?? [],
     modalias: state.Modalias ?? "",
     device_class: state.Class ?? 0,
-    services: namesOf(state.UUIDs, uuidName),
+    services: namesOf(state.UUIDs, (uuid) => nameOfUuid("profile", uuid)),
     class_name: className(state.Class),
     manufacturer: state.Manufacturer === undefined ? undefined : assignedName("company", state.Manufacturer),
     core_version: state.Version === undefined ? undefined : assignedName("core version", state.Version),
@@ -57,7 +57,7 @@ export function deviceView({ path, state }: Device) {
     service_data: inHex(Object.entries(state.ServiceData ?? {})),
     modalias: state.Modalias,
     legacy_pairing: state.LegacyPairing || undefined,
-    services: namesOf(state.UUIDs, uuidName),
+    services: namesOf(state.UUIDs, (uuid) => nameOfUuid("profile", uuid)),
     manufacturers: namesOf(companies, ([company]) => assignedName("company", company)),
     appearance_name: state.Appearance ? appearanceName(state.Appearance) : undefined,
     class_name: className(state.Class),

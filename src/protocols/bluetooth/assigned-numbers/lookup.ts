@@ -49,6 +49,26 @@ export function uuidName(uuid: string | number): string | undefined {
   return assignedUuid(uuid)?.name;
 }
 
+/** What a UUID stands for where it is found. A profile is what a device's list of UUIDs holds, of either transport. */
+export type UuidUse = "service" | "profile" | "characteristic" | "descriptor";
+
+const KINDS_BY_USE: Record<UuidUse, Kind[]> = {
+  service: ["service", "member service", "SDO service"],
+  profile: ["service", "member service", "SDO service", "service class"],
+  characteristic: ["characteristic"],
+  descriptor: ["descriptor"],
+};
+
+/**
+ * Vendors help themselves to 16-bit UUIDs, so a number that is assigned to another kind of thing has no name. Those
+ * that they take most, from 0xFFF0, have since been given to other standards bodies.
+ */
+export function nameOfUuid(use: UuidUse, uuid: string | number): string | undefined {
+  const assigned = assignedUuid(uuid);
+  if (!assigned || !KINDS_BY_USE[use].includes(assigned.kind)) return undefined;
+  return assigned.kind === "SDO service" ? `A vendor's own, or ${assigned.name}` : assigned.name;
+}
+
 /** An unassigned subcategory goes by its category. */
 export function appearanceName(value: number): string | undefined {
   return assignedName("appearance", value) ?? assignedName("appearance", value & ~0x3f);

@@ -1,5 +1,5 @@
 /** What is known of a device's attributes, from the radio, a snapshot or a capture. Bytes are in hex. */
-import { assignedUuid } from "../assigned-numbers/lookup.ts";
+import { nameOfUuid } from "../assigned-numbers/lookup.ts";
 import { dashedUuid, fullUuid, shortUuid, uuidDigits } from "../assigned-numbers/uuid.ts";
 import type { CharacteristicProperty } from "./properties.ts";
 
@@ -56,10 +56,9 @@ export function tableUuid(uuid: string | number): string | undefined {
 /** "Battery Level (2a19)". Vendors use numbers that are assigned to another kind, whose name would mislead. */
 export function labelOf(attribute: TableAttribute): string {
   const { uuid } = attribute;
-  const assigned = assignedUuid(uuid);
-  const isService = "characteristics" in attribute;
-  const namesMember = assigned?.kind === "characteristic" || assigned?.kind === "descriptor";
-  return assigned && isService !== namesMember ? `${assigned.name} (${uuid})` : uuid;
+  const use = "characteristics" in attribute ? "service" : "properties" in attribute ? "characteristic" : "descriptor";
+  const name = nameOfUuid(use, uuid);
+  return name ? `${name} (${uuid})` : uuid;
 }
 
 export function withUuid<T extends TableAttribute>(attributes: T[] | undefined, uuid: string | number): T[] {
