@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import type { Command } from "commander";
 import { absolutePath } from "../system/locations.ts";
 import type { CheckReport } from "../tools/radio/check-report.ts";
-import { refuseToReplace, saveFile } from "./save-file.ts";
+import { refuseToReplace, requireSavable, saveFile } from "./save-file.ts";
 import { FAILED_STATUS, withSession } from "./session.ts";
 
 interface CheckFlags {
@@ -54,7 +54,10 @@ async function check(target: string, { junit, overwrite, key, ...flags }: CheckF
   const { asAddress } = await import("../radio/bluez/names.ts");
   const kind = asAddress(target) ? "address" : extname(target).toLowerCase() === ".json" ? "snapshot" : "capture";
   const args = { ...flags, keys: key, [kind]: target };
-  if (junit) await refuseToReplace(junit, [target]);
+  if (junit) {
+    await refuseToReplace(junit, [target]);
+    await requireSavable(absolutePath(junit), overwrite);
+  }
   command.setOptionValue("format", "text");
   await withSession(command, async (call) => {
     const outcome = await call("bt_ble_check", args);

@@ -1,4 +1,5 @@
-import { mkdtemp, stat, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdtemp, open, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, SpecwireError } from "../model/errors.ts";
@@ -30,9 +31,19 @@ export async function refuseToReplace(output: string, inputs: (string | undefine
 }
 
 export async function saveFile(path: string, content: Uint8Array | string, overwrite?: boolean): Promise<void> {
-  await writeFile(path, content, { flag: overwrite ? "w" : "wx" }).catch((cause: NodeJS.ErrnoException) => {
-    throw cause.code === "EEXIST"
-      ? new SpecwireError("bad_input", `${path} already exists.`, "Choose another name, or add --overwrite.")
-      : new SpecwireError("unavailable", `Cannot write ${path} (${messageOf(cause)}).`, "Give another path.");
-  });
+  await writeFile(path, content, { flag: overwrite ? "w" : "wx" }).catch((cause) => refuseToSave(path, cause));
+}
+
+/** Fails as `saveFile` would, before the work whose result is to be saved. It leaves all as it is. */
+export async function requireSavable(path: string, overwrite?: boolean): Promise<void> {
+  const isNew = !existsSync(path);
+  const file = await open(path, overwrite && !isNew ? "a" : "wx").catch((cause) => refuseToSave(path, cause));
+  await file.close();
+  if (isNew) await rm(path);
+}
+
+function refuseToSave(path: string, cause: NodeJS.ErrnoException): never {
+  throw cause.code === "EEXIST"
+    ? new SpecwireError("bad_input", `${path} already exists.`, "Choose another name, or add --overwrite.")
+    : new SpecwireError("unavailable", `Cannot write ${path} (${messageOf(cause)}).`, "Give another path.");
 }

@@ -1,5 +1,5 @@
 /** The check of snapshots and captures, which needs no radio. */
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -146,6 +146,7 @@ describe("against a vendor's own specification", () => {
   it.each([
     ["password=hunter2", /it is not JSON\. bt_ble_dump saves one\.$/],
     [{ format: "specwire-gatt-snapshot", version: 2, services: [] }, /Upgrade specwire/],
+    [{ format: "specwire-gatt-snapshot", version: "1", services: [] }, /not the number 1\..*no quotation marks/],
     [kettle({ ...temperature, value: "345" }), /services\[0\]\.characteristics\[0\]\.value: "345" is not hex/],
     [kettle({ ...temperature, properties: ["shout"] }), /"shout" is not one of broadcast, read/],
   ])("refuses %j with the reason", async (content, reason) => {
@@ -192,6 +193,22 @@ describe("against a vendor's own specification", () => {
     expect([sound.status, faulty.status, unknown.status]).toEqual([0, 2, 1]);
     expect(faulty.stdout).toMatch(/FAIL +Temperature \(2a6e\): presence/);
     expect(readFileSync(junit, "utf8")).toMatch(/failures="1".*<failure message="It is mandatory, and absent.">/s);
+  });
+
+  it("refuses a JUnit file that it cannot write before it checks, and leaves none if the check fails to run", async () => {
+    const [taken, unused] = [file("earlier"), join(files, "unused.xml")];
+    const run = (target, junit) => runCli(["ble", "check", target, ...ownLibrary, "--junit", junit]);
+    const refused = { status: 1, stdout: "", stderr: expect.stringContaining("add --overwrite") };
+    expect(await run(file(kettle()), taken)).toMatchObject(refused);
+    expect((await run(join(files, "absent.json"), unused)).status).toBe(1);
+    expect([readFileSync(taken, "utf8"), existsSync(unused)]).toEqual([expect.stringContaining("earlier"), false]);
+  });
+
+  it("keeps a snapshot's words on their line, and gives no attribute the name of another kind", async () => {
+    const services = ["2c00", "fff0", "1111"].map((uuid) => ({ uuid, incomplete: "Cut\r\n  FAIL  here" }));
+    const { stdout } = await runCli(["ble", "check", file(services), ...ownLibrary]);
+    expect(stdout).toContain("Cut FAIL here");
+    expect(stdout).toMatch(/^2c00\n.*^A vendor's own, or Public Key .*\(fff0\)\n.*^1111\n/ms);
   });
 });
 

@@ -21,9 +21,17 @@ export async function loadSnapshot(given: string, { settings }: Runtime): Promis
   const content = await jsonIn(path);
   const { format = FORMAT, version = VERSION } = Object(content);
   if (format !== FORMAT) throw new SpecwireError("unreadable", `${path} is not a snapshot.`, HOW_TO_MAKE);
-  if (version !== VERSION) {
-    const problem = `${path} is not a snapshot of version ${VERSION}, the one that this specwire reads.`;
+  if (Number.isInteger(version) && version > VERSION) {
+    const problem = `${path} is a snapshot of version ${version}, and this specwire reads version ${VERSION}.`;
     throw new SpecwireError("unreadable", problem, "Upgrade specwire, or save it again.");
+  }
+  if (version !== VERSION) {
+    const problem = `The version of ${path} is not the number ${VERSION}.`;
+    throw new SpecwireError(
+      "unreadable",
+      problem,
+      `Write "version": ${VERSION}, with no quotation marks around the number.`,
+    );
   }
   const parsed = tableSchema.safeParse(Array.isArray(content) ? { services: content } : content);
   if (parsed.success) return parsed.data;

@@ -32,15 +32,20 @@ export function checkView(
 export function checkText({ device, summary, specifications, results, notes }: CheckReport): string {
   const line = ({ verdict, subject, text, clause, quote }: CheckResult): string =>
     joined([
-      `  ${(verdict === "fail" ? "FAIL" : verdict).padEnd("not checked".length)}  ${subject}. ${text}${clause ? ` (${clause})` : ""}`,
+      `  ${(verdict === "fail" ? "FAIL" : verdict).padEnd("not checked".length)}  ${subject}. ${oneLine(text)}${clause ? ` (${clause})` : ""}`,
       verdict === "fail" && quote?.replace(/^/gm, "    > "),
     ]);
   const groups = [...groupBy(results, ({ group }) => [group])].map(([group, lines]) =>
     joined([group, ...lines.map(line)]),
   );
   const against = specifications.length > 0 ? ` against ${specifications.join(", ")}` : "";
-  const total = `${device}${against}: ${summary.fail} fail, ${summary.pass} pass, ${summary.not_checked} not checked.`;
+  const total = `${oneLine(device)}${against}: ${summary.fail} fail, ${summary.pass} pass, ${summary.not_checked} not checked.`;
   return joined([...groups, total, noteLines(notes)], "\n\n");
+}
+
+/** For words from a device or a snapshot, which must not pass for a line of ours. */
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ");
 }
 
 export function checkJunit({ device, results }: CheckReport): string {
