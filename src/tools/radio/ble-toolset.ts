@@ -128,7 +128,7 @@ const valueTools = [
     input: characteristicInput,
     async run(args, context) {
       const { attribute, value } = await readValue(args, context);
-      return readView(attribute, value);
+      return readView(attribute, value, context);
     },
   }),
   defineTool({

@@ -3,9 +3,10 @@ import { isUtf8 } from "node:buffer";
 import { SpecwireError } from "../../model/errors.ts";
 import { explainGattValue } from "../../protocols/bluetooth/gatt/values.ts";
 import { parseHex } from "../../protocols/pasted-hex.ts";
-import { formatReference } from "../../protocols/reference.ts";
 import type { Attribute } from "../../radio/bluez/gatt.ts";
 import { attributeName, shortForm } from "../../radio/bluez/names.ts";
+import { cite } from "../../services/radio/citations.ts";
+import type { Runtime } from "../../services/runtime.ts";
 
 export function encodeValue(value: string, type: "hex" | "string" | "int"): Buffer {
   if (type === "string") return Buffer.from(value);
@@ -32,7 +33,7 @@ export function asText(value: Buffer): string | undefined {
   return text && !/[^\P{Cc}\t\r\n]/u.test(text.replace(/\0+$/, "")) ? text : undefined;
 }
 
-export function readView(attribute: Attribute, value: Buffer) {
+export async function readView(attribute: Attribute, value: Buffer, runtime: Runtime) {
   const meaning = explainGattValue(attribute.state.UUID, value);
   return {
     ...attributeView(attribute),
@@ -41,7 +42,7 @@ export function readView(attribute: Attribute, value: Buffer) {
     value_string: asText(value),
     value_int: [1, 2, 4].includes(value.length) ? value.readUIntLE(0, value.length) : undefined,
     decoded: meaning?.text,
-    citation: meaning && formatReference(meaning.reference),
+    citation: await cite(meaning?.reference, runtime),
   };
 }
 

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { explainAt } from "../../protocols/bluetooth/hfp.ts";
-import { formatReference } from "../../protocols/reference.ts";
 import { parseAddress } from "../../radio/bluez/names.ts";
 import { CODECS, type Gateway, IDLE_INDICATORS, INDICATORS } from "../../radio/hfp/gateway.ts";
 import type { Headset, LoggedLine } from "../../radio/hfp/headset.ts";
@@ -9,6 +8,7 @@ import { MAX_SECONDS } from "../../radio/hfp/sound.ts";
 import { parsePhoneNumber } from "../../radio/phone-number.ts";
 import { bluezOf, requireServer } from "../../services/radio/access.ts";
 import { exchangeSound, TONE_SECONDS } from "../../services/radio/call-audio.ts";
+import { citing } from "../../services/radio/citations.ts";
 import type { Context, Toolset } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 import { address, DEVICE_TEXT, overwrite } from "./declare.ts";
@@ -30,12 +30,23 @@ async function tell<Result extends object>(
   return { status: "ok", address: headset.address, ...result };
 }
 
-function lineView({ time, from, line }: LoggedLine) {
-  const { meaning, reference } = explainAt(line, INDICATORS);
-  return { time: new Date(time).toISOString(), from, line, meaning, citation: reference && formatReference(reference) };
+async function logView(log: LoggedLine[], context: Context) {
+  const explained = log.map((logged) => ({ ...logged, ...explainAt(logged.line, INDICATORS) }));
+  const cite = await citing(
+    explained.map(({ reference }) => reference),
+    context,
+  );
+  return explained.map(({ time, from, line, meaning, reference }) => ({
+    time: new Date(time).toISOString(),
+    from,
+    line,
+    meaning,
+    citation: cite(reference),
+  }));
 }
 
-function headsetView({ address, gateway, audio, log }: Headset, lines: number) {
+async function headsetView({ address, gateway, audio, log }: Headset, lines: number, context: Context) {
+  const earlier = Math.max(0, log.length - lines);
   const codecName = (id: number): string => CODECS[id] ?? `codec ${id}`;
   return {
     address,
@@ -52,8 +63,8 @@ function headsetView({ address, gateway, audio, log }: Headset, lines: number) {
     mic_volume: gateway.volume.microphone ?? null,
     hf_battery_percent: gateway.hfBattery,
     indicators: gateway.indicators,
-    at_log: log.slice(Math.max(0, log.length - lines)).map(lineView),
-    earlier_lines: Math.max(0, log.length - lines),
+    at_log: await logView(log.slice(earlier), context),
+    earlier_lines: earlier,
   };
 }
 
@@ -104,10 +115,14 @@ const tools = [
     async run({ log_lines }, context) {
       const { isRegistered, headsets } = profileOf(context);
       const views = (wanted: boolean) =>
-        headsets.filter(({ isConnected }) => isConnected === wanted).map((one) => headsetView(one, log_lines));
-      const connections = views(true);
+        Promise.all(
+          headsets
+            .filter(({ isConnected }) => isConnected === wanted)
+            .map((one) => headsetView(one, log_lines, context)),
+        );
+      const [connections, disconnected] = await Promise.all([views(true), views(false)]);
       const indicators = isRegistered ? (connections[0]?.indicators ?? IDLE_INDICATORS) : undefined;
-      return { status: "ok", registered: isRegistered, connections, indicators, disconnected: views(false) };
+      return { status: "ok", registered: isRegistered, connections, indicators, disconnected };
     },
   }),
   defineTool({

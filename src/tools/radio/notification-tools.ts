@@ -6,7 +6,7 @@ import { collectValues, subscribe, subscriptionOf, unsubscribe } from "../../ser
 import { defineTool } from "../tool.ts";
 import { characteristicInput } from "./declare.ts";
 import { attributeView } from "./gatt-values.ts";
-import { formatCitation, notificationView, subscriptionsView, subscriptionUris } from "./subscription-views.ts";
+import { citeFormat, notificationView, subscriptionsView, subscriptionUris } from "./subscription-views.ts";
 
 export const NOTIFICATION_TOOLS = [
   defineTool({
@@ -49,7 +49,7 @@ export const NOTIFICATION_TOOLS = [
         dropped: missed,
         remaining: subscription.isActive ? subscription.uncollected : undefined,
         ended_by: values.length === args.max_values ? "max_values" : earlyEnd,
-        citation: formatCitation(subscription),
+        citation: await citeFormat(subscription, context),
         values: values.map((value) => notificationView(subscription, value)),
       };
     },

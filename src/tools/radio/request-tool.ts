@@ -3,9 +3,10 @@ import { SpecwireError } from "../../model/errors.ts";
 import { shortUuid } from "../../protocols/bluetooth/assigned-numbers/uuid.ts";
 import { refusalIn } from "../../protocols/bluetooth/gatt/faults.ts";
 import { decodeGattValue, explainGattValue } from "../../protocols/bluetooth/gatt/values.ts";
-import { formatReference } from "../../protocols/reference.ts";
 import { shortForm } from "../../radio/bluez/names.ts";
+import { cite } from "../../services/radio/citations.ts";
 import { type Answer, type Exchange, exchange, fileContent } from "../../services/radio/request.ts";
+import type { Runtime } from "../../services/runtime.ts";
 import { defineTool } from "../tool.ts";
 import { characteristicInput } from "./declare.ts";
 import { asText, attributeView, encodeValue } from "./gatt-values.ts";
@@ -52,11 +53,12 @@ export const requestTool = defineTool({
       );
     const content = file ? await fileContent(file, context) : encodeValue(value, value_type);
     const sent = Buffer.concat([content, Buffer.from(LINE_ENDS[line_end])]);
-    return exchangeView(await exchange(args, sent, until ? encodeValue(until, value_type) : undefined, context), sent);
+    const end = until ? encodeValue(until, value_type) : undefined;
+    return exchangeView(await exchange(args, sent, end, context), sent, context);
   },
 });
 
-function exchangeView({ target, source, writes, answers, endedBy }: Exchange, sent: Buffer) {
+async function exchangeView({ target, source, writes, answers, endedBy }: Exchange, sent: Buffer, runtime: Runtime) {
   const isOwn = ({ characteristic }: Answer): boolean => characteristic.path === source?.path;
   const own = answers.filter(isOwn).map(({ value }) => value);
   const uuid = source?.state.UUID ?? "";
@@ -71,7 +73,7 @@ function exchangeView({ target, source, writes, answers, endedBy }: Exchange, se
     ended_by: endedBy,
     count: answers.length,
     refused: refusal?.text,
-    citation: reference && formatReference(reference),
+    citation: await cite(reference, runtime),
     text: last ? undefined : asText(Buffer.concat(own)),
     values: answers.map((answer, index) => {
       const { UUID } = answer.characteristic.state;

@@ -10,7 +10,7 @@ import type { Runtime } from "../../services/runtime.ts";
 import type { Resource, Toolset } from "../tool.ts";
 import { devicePage } from "./scanning.ts";
 import {
-  formatCitation,
+  citeFormat,
   notificationView,
   subscriptionsView,
   subscriptionUris,
@@ -79,7 +79,7 @@ export const BLE_RESOURCES = [
     "ble/{address}/{char_uuid}/notifications",
     "BLE Notifications",
     "A subscription's latest value and counters.",
-    async (parts, context) => latestView(subscriptionAt(parts, context)),
+    async (parts, context) => latestView(subscriptionAt(parts, context), context),
   ),
   resource(
     "ble/{address}/{char_uuid}/notifications/history",
@@ -89,7 +89,7 @@ export const BLE_RESOURCES = [
       const subscription = subscriptionAt(parts, context);
       const values = subscription.values.slice(-MAX_HISTORY).map((value) => notificationView(subscription, value));
       return {
-        ...latestView(subscription),
+        ...(await latestView(subscription, context)),
         latest: undefined,
         count: values.length,
         total_available: subscription.values.length,
@@ -100,13 +100,13 @@ export const BLE_RESOURCES = [
   ),
 ];
 
-function latestView(subscription: Subscription) {
+async function latestView(subscription: Subscription, context: Runtime) {
   const { char_uuid, uuid_short, ...view } = subscriptionView(subscription);
   return {
     characteristic_uuid: char_uuid,
     characteristic_uuid_short: uuid_short,
     ...view,
-    citation: formatCitation(subscription),
+    citation: await citeFormat(subscription, context),
   };
 }
 

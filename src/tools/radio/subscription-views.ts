@@ -1,6 +1,7 @@
 import { explainGattValue } from "../../protocols/bluetooth/gatt/values.ts";
-import { formatReference } from "../../protocols/reference.ts";
 import type { Notification, Subscription } from "../../radio/bluez/subscription.ts";
+import { cite } from "../../services/radio/citations.ts";
+import type { Runtime } from "../../services/runtime.ts";
 import { attributeView, bytesView } from "./gatt-values.ts";
 
 export function notificationView({ characteristic }: Subscription, { time, value }: Notification) {
@@ -8,10 +9,9 @@ export function notificationView({ characteristic }: Subscription, { time, value
   return { timestamp: new Date(time).toISOString(), ...bytesView(value), decoded };
 }
 
-/** Of the format by which a subscription's values are decoded. */
-export function formatCitation({ characteristic }: Subscription): string | undefined {
-  const meaning = explainGattValue(characteristic.state.UUID, Buffer.alloc(0));
-  return meaning && formatReference(meaning.reference);
+/** Cites the format by which a subscription's values are decoded. */
+export function citeFormat({ characteristic }: Subscription, runtime: Runtime): Promise<string | undefined> {
+  return cite(explainGattValue(characteristic.state.UUID, Buffer.alloc(0))?.reference, runtime);
 }
 
 export function subscriptionUris({ device, label }: Subscription) {
