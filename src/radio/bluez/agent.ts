@@ -20,6 +20,8 @@ export interface PairingPrompt {
   reject(): void;
 }
 
+export type IsInvited = (device: Device, type: PromptType) => boolean;
+
 const AGENT_PATH = "/org/specwire/agent";
 const MANAGER = "/org/bluez";
 
@@ -31,11 +33,11 @@ export class Agent {
   private constructor(
     readonly client: DaemonClient,
     private readonly bluez: Daemon,
-    private readonly isInvited: (device: Device) => boolean,
+    private readonly isInvited: IsInvited,
     private readonly changed: () => void,
   ) {}
 
-  static async register(bluez: Daemon, isInvited: (device: Device) => boolean, changed: () => void): Promise<Agent> {
+  static async register(bluez: Daemon, isInvited: IsInvited, changed: () => void): Promise<Agent> {
     const agent = new Agent(await bluez.aside(), bluez, isInvited, changed);
     const { client } = agent;
     client.serve(AGENT_PATH, "Agent1", agent.methods());
@@ -89,7 +91,7 @@ export class Agent {
   private ask(path: string, type: PromptType, details: Partial<PairingPrompt> = {}): Promise<unknown> {
     const rejected = dbusError("org.bluez.Error.Rejected");
     const device = deviceAt(this.bluez, path);
-    if (!device || !this.isInvited(device)) throw rejected;
+    if (!device || !this.isInvited(device, type)) throw rejected;
     this.prompt?.reject();
     return new Promise((resolve, fail) => {
       const settle = (answer: () => void): void => {

@@ -6,6 +6,7 @@ import { deviceAt } from "./devices.ts";
 import { Discovery } from "./discovery.ts";
 import { followLinks } from "./link-loss.ts";
 import { Pairings } from "./pairing.ts";
+import { PairingGuard } from "./pairing-guard.ts";
 import { PairingWindow } from "./pairing-window.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
@@ -30,10 +31,12 @@ export class Bluetooth {
   readonly subscriptions = new Subscriptions();
   private readonly changes = new ChangeListeners<BluezChange>();
   private readonly keeper = new DaemonKeeper(BLUEZ, (bluez) => this.follow(bluez));
+  private guard: PairingGuard | undefined;
   private isConnected = false;
 
   /** bluetoothd, with every change that it has made so far. */
-  daemon(): Promise<Daemon> {
+  async daemon(): Promise<Daemon> {
+    await this.guard?.settled();
     return this.keeper.get();
   }
 
@@ -49,8 +52,9 @@ export class Bluetooth {
     };
   }
 
-  close(): Promise<void> {
-    return this.keeper.close();
+  async close(): Promise<void> {
+    await this.guard?.close();
+    await this.keeper.close();
   }
 
   private follow(bluez: Daemon): void {
@@ -60,6 +64,7 @@ export class Bluetooth {
         for (const [path, values] of bluez.all<ObjectChange["values"]>(name))
           this.changes.emit({ kind, path, name, values, bluez });
     };
+    this.guard = PairingGuard.of(bluez);
     followLinks(bluez);
     announce("added");
     bluez.changes.listen((change) => {

@@ -1,5 +1,6 @@
 /** Sends what a device must answer: one request at a time, without ever pairing, and truthful about a lost link. */
 import { messageOf, SpecwireError } from "../../model/errors.ts";
+import { unlessAborted } from "../../system/abort.ts";
 import type { Daemon } from "../dbus/daemon.ts";
 import { Refusal } from "../dbus/errors.ts";
 import { Turns } from "../turns.ts";
@@ -20,10 +21,13 @@ export interface GattRequest<T> {
 
 /** A little under the 30 s after which BlueZ gives up, and words that as an error from the device. */
 const ANSWER_MS = 29_000;
-/** BlueZ fails a request in these words when the link ends, a moment before it says that it has. */
-const MAY_BE_LINK_LOSS = /ATT error: 0x0e|^Operation failed$|^Not connected$/i;
-/** The kernel keeps a link for 2 s after its ATT channel has closed. */
-const LINK_LOSS_MS = 4000;
+/**
+ * BlueZ fails a request in these words if it cannot send it: when the link ends, a moment before it says that it has,
+ * and at times when it has begun to pair, a moment before it asks the agent.
+ */
+const MAY_BE_UNSENT = /ATT error: 0x0e|^Operation failed$|^Not connected$/i;
+/** How long that moment can be. The kernel keeps a link for 2 s after its ATT channel has closed. */
+const SEQUEL_MS = 4000;
 const PAIRING_BEGAN = Symbol("pairing began");
 
 export class GattRequests {
@@ -33,7 +37,7 @@ export class GattRequests {
   private readonly guard: PairingGuard;
 
   private constructor(private readonly bluez: Daemon) {
-    this.guard = new PairingGuard(bluez);
+    this.guard = PairingGuard.of(bluez);
   }
 
   static of(bluez: Daemon): GattRequests {
@@ -42,12 +46,10 @@ export class GattRequests {
   }
 
   ask<T>(device: Device, request: GattRequest<T>, signal: AbortSignal): Promise<T> {
-    const answer = (): Promise<T> =>
-      this.watched(device, request, signal).catch(async (error) => {
-        throw await this.explain(error, device, request.action, signal);
-      });
     // A request cannot be taken back. So only the caller leaves on a cancel, and the guard stays until the device answers.
-    const guarded = this.guard.during((raise) => this.inTurn(device, () => raise().then(answer), signal));
+    const guarded = this.guard.during(device.path, (raise) =>
+      this.inTurn(device, () => raise().then(() => this.answer(device, request, signal)), signal),
+    );
     return unlessAborted(guarded, signal);
   }
 
@@ -60,7 +62,7 @@ export class GattRequests {
   }
 
   /** BlueZ may never answer once a pairing has failed or the link has ended. */
-  private async watched<T>(device: Device, { send }: GattRequest<T>, signal: AbortSignal): Promise<T> {
+  private async answer<T>(device: Device, { action, send }: GattRequest<T>, signal: AbortSignal): Promise<T> {
     signal.throwIfAborted();
     const ending = new AbortController();
     const stops = [
@@ -69,21 +71,23 @@ export class GattRequests {
     ];
     try {
       return await send({ signal: ending.signal, timeoutMs: ANSWER_MS });
+    } catch (error) {
+      if (error instanceof Refusal && MAY_BE_UNSENT.test(error.detail))
+        await this.bluez.until(() => ending.signal.aborted, { timeoutMs: SEQUEL_MS, alsoWhen: ending.signal });
+      if (ending.signal.reason === PAIRING_BEGAN) throw await this.needsPairing(device, action, signal);
+      throw this.explain(error, device, action);
     } finally {
       for (const stop of stops) stop();
     }
   }
 
-  private async explain(error: unknown, device: Device, action: string, signal: AbortSignal): Promise<unknown> {
-    if (error === PAIRING_BEGAN) return this.needsPairing(device, action, signal);
+  private explain(error: unknown, device: Device, action: string): unknown {
     if (!(error instanceof Refusal)) return error;
     if (error.reason === "Timeout") {
       const problem = `${action} got no answer within ${ANSWER_MS / 1000} s, although the link is up. Either the firmware did not answer, or the value needs pairing and the device did not go along with BlueZ's attempt.`;
       return new Refusal("Timeout", "", problem, "Disconnect and connect again, and try bt_pair.");
     }
-    if (MAY_BE_LINK_LOSS.test(error.detail))
-      await this.bluez.until(() => hasLostLink(device), { timeoutMs: LINK_LOSS_MS, signal });
-    if (!hasLostLink(device) || !(error.reason === "Dropped" || MAY_BE_LINK_LOSS.test(error.detail))) return error;
+    if (!hasLostLink(device) || !(error.reason === "Dropped" || MAY_BE_UNSENT.test(error.detail))) return error;
     const { problem, references } = notConnected(device);
     const remedy = "Call bt_connect. If this happens each time, the value may need a pairing that the device refuses.";
     return new Refusal("Dropped", "", `${action} got no answer. ${problem}`, remedy, { references });
@@ -103,12 +107,4 @@ export class GattRequests {
     const remedy = Paired ? `To pair with a passkey or a compared number, ${UNPAIR}` : "Call bt_pair first.";
     return new NeedsPairing("unavailable", problem, remedy);
   }
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const leave = (): void => reject(signal.reason);
-    signal.addEventListener("abort", leave);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", leave));
-  });
 }

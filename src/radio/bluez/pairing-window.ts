@@ -1,8 +1,8 @@
 import type { Daemon } from "../dbus/daemon.ts";
 import { Turns } from "../turns.ts";
 import { type Adapter, adapterNameOf } from "./adapters.ts";
-import { Agent, type PairingPrompt } from "./agent.ts";
-import type { Device } from "./devices.ts";
+import { Agent, type IsInvited, type PairingPrompt } from "./agent.ts";
+import { PairingGuard } from "./pairing-guard.ts";
 
 export type Reason = "pairable" | "discoverable";
 
@@ -35,8 +35,12 @@ export class PairingWindow {
     return this.turns.take("", async () => {
       if (!this.agent || this.agent.client.closed.aborted) {
         this.drop(() => true);
-        const isInvited = ({ path }: Device) => this.invitations.some(({ adapter }) => adapter === adapterNameOf(path));
+        const guard = PairingGuard.of(bluez);
+        const isInvited: IsInvited = ({ path }, type) =>
+          (type === "service" || !guard.refuses(path)) &&
+          this.invitations.some(({ adapter }) => adapter === adapterNameOf(path));
         this.agent = await Agent.register(bluez, isInvited, () => {});
+        guard.standBehind(this.agent);
       }
       await this.agent.becomeDefault();
       this.drop((invitation) => invitation.adapter === name && invitation.reason === reason);

@@ -72,7 +72,11 @@ const CAUSES: [pattern: RegExp, cause: string | Cause, remedy: string][] = [
     `${PAIR_AGAIN} If it remembers an old pairing, remove that first.`,
   ],
   [/^AuthenticationRejected/, pairingCause("the pairing was rejected."), PAIR_AGAIN],
-  [/^AuthenticationCanceled/, "the pairing was cancelled, or the link dropped", PAIR_AGAIN],
+  [
+    /^AuthenticationCanceled/,
+    "the pairing was cancelled, the link dropped, or the device did not answer within 30 s",
+    PAIR_AGAIN,
+  ],
   [/^AuthenticationTimeout/, "one side did not answer the pairing in time", PAIR_AGAIN],
   [/UUID already registered/, "another program holds the profile, usually the audio server", FREE_THE_PROFILE],
   [/(?:Write|Notify) acquired/, "BlueZ has given the characteristic to another program", "End that program."],
