@@ -27,7 +27,7 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   captures: () => import("./captures.ts"),
 };
 
-const NEED_NO_CORPUS = ["growth", "mcbluetooth", "radio", "captures"];
+const NEED_NO_CORPUS = ["growth", "mcbluetooth", "radio", "dump", "captures"];
 
 /** These measure the files of a folder, as in `npm run bench decode-depth DIR`, and run only when named. */
 const FOLDER_SUITES: Record<string, () => Promise<{ run: (folder: string | undefined) => Promise<void> }>> = {

@@ -3,7 +3,14 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { bootLab, DEVICE_ADDRESS, labEnvironment, OUR_ADDRESS, restartRadios } from "../../test/support/radio/lab.ts";
+import {
+  bootLab,
+  DEVICE_ADDRESS,
+  labEnvironment,
+  OUR_ADDRESS,
+  restartRadios,
+  storeDevices,
+} from "../../test/support/radio/lab.ts";
 import { DEVICE_PATH, LabDevice } from "../../test/support/radio/lab-device.ts";
 import { Service, until, uuid, variant } from "../../test/support/radio/service.ts";
 import { duration, median, milliseconds, printTable, ratioRow } from "../measure.ts";
@@ -13,6 +20,8 @@ import { startOurs, startPeer } from "./rivals.ts";
 type Environment = Awaited<ReturnType<typeof labEnvironment>>;
 
 const target = { adapter: "hci0", address: DEVICE_ADDRESS };
+/** specwire lowers its pairing guard after it has answered, which must not slow the next in turn. */
+const READ_PAUSE_MS = 100;
 const HEADER = ["", "specwire", "mcbluetooth", "Ratio"];
 
 /** The median time of each job. They take turns, so that a slow moment of the emulator hits all alike. */
@@ -53,16 +62,9 @@ async function startRow(env: Environment): Promise<string[]> {
   return ratioRow("Start to first answer", median(times[0]), median(times[1]));
 }
 
-/** bluetoothd loads stored devices when it starts. The sensor is one more. */
-function storeDevices(count: number): string {
-  const info = "[General]\\nName=Sensor %d\\nSupportedTechnologies=BR/EDR;\\nTrusted=false\\nServices=%s;\\n";
-  return `cd /var/lib/bluetooth; mkdir ${OUR_ADDRESS}; cd ${OUR_ADDRESS}
-    for i in $(seq ${count}); do printf 'C8:7B:23:00:%02X:%02X\\n' $((i / 256)) $((i % 256)); done | xargs mkdir
-    i=0; for d in C8:7B:*/; do printf '${info}' $((i += 1)) ${uuid("110b")} >$d/info; done`;
-}
-
 async function callRows(env: Environment, count: number): Promise<string[][]> {
   const device = LabDevice.start(env.DBUS_SYSTEM_BUS_ADDRESS);
+  // The sensor is one more.
   await restartRadios(device, storeDevices(count - 1));
   await device.show("le");
   await device.discover(DEVICE_PATH, "le");
@@ -84,7 +86,7 @@ async function callRows(env: Environment, count: number): Promise<string[][]> {
     const rounds = count > 100 ? 9 : 61;
     const [list, info] = [await medians(rounds, lists), await medians(rounds, both("bt_device_info", target))];
     const bare = () => device.call(path, "GattCharacteristic1.ReadValue", "a{sv}", {});
-    const [ours, theirs, radio] = (await medians(rounds, [...both("bt_ble_read", read), bare])) as [
+    const [ours, theirs, radio] = (await medians(rounds, [...both("bt_ble_read", read), bare], READ_PAUSE_MS)) as [
       number,
       number,
       number,

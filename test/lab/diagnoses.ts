@@ -64,7 +64,7 @@ export function describeDiagnoses(version: BluezVersion): void {
       expect([error, other.value_hex]).toEqual([expect.stringMatching(/0xFFF2 needs pairing.*bt_pair first/), "01"]);
       expect(await fails("ble_write", { ...at("fff2"), value: "01" })).toContain("needs pairing");
       expect(device.events).not.toContainEqual({ event: "paired" });
-      expect(await bluez.get(ADAPTER, "Adapter1", "Pairable")).toBe(false);
+      expect((await bt("adapter_info", { adapter: "hci0" })).pairable).toBe(false);
     });
 
     test.each([
@@ -94,7 +94,7 @@ export function describeDiagnoses(version: BluezVersion): void {
       expect(await reader.fails("ble_read", at("fff2"))).toMatch(/needs pairing.*bt_pair makes changes/s);
       expect(await bt("device_info", target)).toMatchObject({ paired: false, connected: true });
       expect([asked, device.events.some(({ event }) => event === "paired")]).toEqual([[], false]);
-      expect(await bluez.get(ADAPTER, "Adapter1", "Pairable")).toBe(isPairable);
+      expect((await reader.bt("adapter_info", { adapter: "hci0" })).pairable).toBe(isPairable);
     });
 
     test("a device that will not pair is not said to be out of range", async () => {
@@ -133,6 +133,7 @@ export function describeDiagnoses(version: BluezVersion): void {
         expect(await fails("ble_characteristics", { ...target, service_uuid: "1800" })).toContain("has the service");
       else expect((await bt("ble_read", at("Device Name"))).value_string).toBe("Widget");
       expect(await bt("ble_read", at("fff1"))).not.toHaveProperty("name");
+      expect(services.find(({ uuid_short }) => uuid_short === "0xFFF0").name).toMatch(/^A vendor's own, or /);
     });
 
     test("sends parallel writes in their order, and keeps a burst of 300 records whole", async () => {

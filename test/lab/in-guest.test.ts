@@ -119,6 +119,19 @@ describe("the gateway", () => {
 
     await say("ATD5550101;");
     expect(await hear(/\+CIEV: 3,0/)).toEqual(["+CIEV: 3,2", "+CIEV: 3,3", "+CIEV: 2,1", "+CIEV: 3,0"]);
+    expect(await say("AT+CHLD=?")).toEqual(["+CHLD: (0,1,2)", "OK"]);
+    for (const [operation, state] of [
+      [2, "held"],
+      [2, "active"],
+      [1, "idle"],
+    ]) {
+      expect((await say(`AT+CHLD=${operation}`)).at(-1)).toBe("OK");
+      expect((await connection()).call_state).toBe(state);
+    }
+    await bt("hfp_ag_simulate_call", target);
+    expect((await say("AT+CHLD=0")).at(-1)).toBe("OK");
+    expect((await connection()).call_state).toBe("idle");
+    await bt("hfp_ag_simulate_call", target);
     await say("AT+CHUP");
     expect((await connection()).call_state).toBe("idle");
     await bt("hfp_ag_disable");
@@ -227,10 +240,11 @@ describe("captures", () => {
     expect(await unprivileged.fails("capture_start", { output_file: "/tmp/denied.btsnoop" })).toContain(
       "`sudo setcap cap_net_raw+ep /usr/bin/btmon`",
     );
+    await restartRadios(device);
     const refusing = await startBumbleDevice({ pairing: { refuses: true } });
     onTestFinished(refusing.close);
     expect(await unprivileged.fails("pair", { adapter: "hci0", address: refusing.address })).toMatch(
-      /^Pair failed.*would tell more.*setcap/s,
+      /^Pair failed \(AuthenticationFailed.*a guess.*would tell more.*setcap/s,
     );
     expect(await inGuest("ls -A /tmp")).not.toMatch(/denied|partial/);
     await unprivileged.client.close();

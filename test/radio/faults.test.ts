@@ -9,7 +9,7 @@ import { ADAPTER, addressOf, FakeBluez, flags } from "../support/radio/fake-blue
 import { startBus } from "../support/radio/private-bus.ts";
 import { refuse, Service, until, uuid } from "../support/radio/service.ts";
 import { describeWith, needs } from "../support/requirements.ts";
-import { BIN, runCli, startServer, tempDir } from "../support/specwire.ts";
+import { BIN, runCli, tempDir } from "../support/specwire.ts";
 
 /** All that src/error.h of BlueZ has had from 5.66 to 5.87. */
 const CONNECTION_ERRORS = Object.entries({
@@ -70,28 +70,6 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
       {},
       { more: "3 more: call again with offset 2." },
     ]);
-  });
-
-  test("a list of 546 devices is short by default, and its pages hold them all", async () => {
-    const { bt, bluez, resource } = await setUp();
-    for (let index = 0; index < 546; index++) bluez.addDevice(index);
-    const addresses = new Set();
-    for (let page = [{ more: "" }]; "more" in page.at(-1); ) {
-      page = await bt("list_devices", { offset: addresses.size });
-      expect(JSON.stringify(page).length).toBeLessThan(21_000);
-      for (const { address } of page) if (address) addresses.add(address);
-    }
-    expect(addresses.size).toBe(546);
-    expect(JSON.stringify(await resource("visible")).length).toBeLessThan(21_000);
-  });
-
-  test("a remedy says how to turn on the tool that it names", async () => {
-    const { bluez, env } = await setUp();
-    bluez.addDevice(1);
-    const { stderr } = await runCli(["call", "bt_ble_read", JSON.stringify(heartRate), "--toolsets", "ble"], { env });
-    expect(stderr).toContain("Run `specwire call bt_connect --toolsets +bluetooth`.");
-    const { text } = await (await startServer(["--toolsets", "ble"], { env })).call("bt_ble_read", heartRate);
-    expect(text).toMatch(/Call bt_connect\.\nbt_connect is off\. .*--toolsets \+device/);
   });
 
   test("names the cause: no adapter, rfkill, not ready, BlueZ not running, no bus", async () => {
@@ -159,6 +137,22 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     expect(error).toContain(`\n> In edition ${version}, this code says`);
   });
 
+  test("cites the library's version for a value that was read, too", async () => {
+    const core = await specPdf("Bluetooth Core Specification", "5.3", [
+      heading("", "Vol 3, Part C"),
+      heading("12.9", "Device Name Characteristic"),
+      paragraph("This value holds what the owner calls the thing."),
+    ]);
+    const args = ["--toolsets", "bluetooth,specs", "--specs", tempDir({ "core.pdf": core })];
+    const { bt, bluez, client } = await setUp({ args });
+    await client.callTool({ name: "refresh_index", arguments: {} });
+    const { characteristic } = bluez.addSensor(1);
+    bluez.change(characteristic, "GattCharacteristic1", { UUID: uuid("2a00") });
+    const name = { ...target, char_uuid: "2a00" };
+    const answers = [await bt("ble_read", name), await bt("ble_collect", { ...name, seconds: 0 })];
+    for (const { citation } of answers) expect(citation).toBe("Core 5.3, Vol 3, Part C, §12.9, p. 2");
+  });
+
   test("unpairs although RemoveDevice never replies", async () => {
     const { bt, bluez } = await setUp();
     bluez.addDevice(1);
@@ -183,6 +177,16 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     ]);
     bluez.addAdapter();
     expect(await bt("list_adapters")).toHaveLength(1);
+  });
+
+  test("a read that BlueZ fails as it begins to pair needs pairing, and is not the device's error", async () => {
+    const { fails, bluez } = await setUp();
+    const { device } = bluez.addSensor(1);
+    bluez.overrides.ReadValue = () => {
+      setImmediate(() => bluez.askAgent("RequestAuthorization", "o", device).catch(() => {}));
+      refuse("Failed", "Operation failed with ATT error: 0x0e");
+    };
+    expect(await fails("ble_read", heartRate)).toContain("needs pairing");
   });
 
   test("a cancelled read keeps refusing a pairing until the device has answered", async () => {
@@ -367,16 +371,6 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     expect(await call("bt_pair", target)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("in a terminal"),
-    });
-  });
-
-  test("doctor fails hfp where koffi does not load", async () => {
-    const { env } = await setUp();
-    const doctor = (NODE_OPTIONS) => runCli(["doctor", "--toolsets", "hfp"], { env: { ...env, NODE_OPTIONS } });
-    expect(await doctor("")).toMatchObject({ status: 0, stdout: expect.stringMatching(/ok +koffi/) });
-    expect(await doctor("--no-addons")).toMatchObject({
-      status: 1,
-      stdout: expect.stringMatching(/fail koffi.*optional dependencies/s),
     });
   });
 

@@ -52,7 +52,10 @@ export type DeviceEvent =
 
 let started = 0;
 
-/** Restarting the radios ends it, so start it afterwards. */
+/**
+ * Restarting the radios ends it, so start it afterwards. Connect from a radio that has no other link: the emulator
+ * delivers data under the sender's handle, which for a second link the device does not know.
+ */
 export async function startBumbleDevice(description: DeviceDescription = {}) {
   const { LAB_PYTHON, LAB_CONTROLLERS } = await labEnvironment();
   const child = spawn(LAB_PYTHON, [resolve("lab/device.py"), LAB_CONTROLLERS], { stdio: ["pipe", "pipe", "inherit"] });

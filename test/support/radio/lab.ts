@@ -73,6 +73,14 @@ export async function restartRadios(bluez: Service, prepare = ":", version: Blue
   await untilOffered(bluez, ["1105", "1106", "112f", "1132"]);
 }
 
+/** A script for `restartRadios`: bluetoothd loads stored devices when it starts. */
+export function storeDevices(count: number): string {
+  const info = "[General]\\nName=Sensor %d\\nSupportedTechnologies=BR/EDR;\\nTrusted=false\\nServices=%s;\\n";
+  return `cd /var/lib/bluetooth; mkdir ${OUR_ADDRESS}; cd ${OUR_ADDRESS}
+    for i in $(seq ${count}); do printf 'C8:7B:23:00:%02X:%02X\\n' $((i / 256)) $((i % 256)); done | xargs mkdir
+    i=0; for d in C8:7B:*/; do printf '${info}' $((i += 1)) ${uuid("110b")} >$d/info; done`;
+}
+
 /** A2DP both ways, until the radios are restarted: WirePlumber is slow to start, and can crash when bluetoothd stops. */
 export async function startAudio(bluez: Service): Promise<void> {
   await inGuest("/lab/radios.sh audio");
