@@ -110,6 +110,19 @@ it("reads a long file in stretches as it would in one", async () => {
   expect(sections[0].blocks[0]).toMatchObject({ text: "See it." });
 });
 
+it.each([
+  ["with outer borders", (cells) => `| ${cells} |`],
+  ["without", (cells) => cells],
+])("reads a table longer than a stretch as one, %s", async (_, row) => {
+  const cells = Array.from({ length: 1500 }, (_, number) => [`**${number}**`, "Tea ".repeat(40).trim()]);
+  const table = ["Code | Meaning", "--- | ---", ...cells.map((pair) => pair.join(" | "))].map(row).join("\n");
+  const { sections } = await read(`## 1 A\n\n${table}\n\n| Other |\n| - |\n| 1 |\n`, "markdown");
+  const [long, other] = sections[0].blocks;
+  expect(long.header).toEqual(["Code", "Meaning"]);
+  expect(long.rows.map((one) => one.cells)).toEqual(cells.map(([, text], number) => [`${number}`, text]));
+  expect(other.header).toEqual(["Other"]);
+});
+
 it("drops a terminal's colour codes, and keeps the power of a squared unit", async () => {
   expect(await textsOf("\x1b[32mIt covers 4 ㎡.\x1b[0m", "markdown")).toEqual(["It covers 4 m^{2}."]);
 });

@@ -7,17 +7,12 @@ import { parseHtml } from "../html/dom.ts";
 import { partsOfPage } from "../html/read-html.ts";
 import { partsOfPages } from "../text/read-text.ts";
 import { parserFor } from "./dialect.ts";
+import { stretchesOf } from "./stretches.ts";
 
 const FRONT_MATTER = /^---[ \t]*\n(\w[^\n]*:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const NAMING_FIELD = /^(?:title|version|date):/i;
-/** Tokens and elements take a hundred times the memory of their text, so only this much is parsed at a time. */
-const STRETCH_CHARS = 100_000;
 /** Some converters write only each page's lines, with no markup. */
 const NUMBERED_HEADING = /^#+ [*_]*\d+(?:\.\d+)*[*_.]* /m;
-/** A heading or an outermost item, but for one of a list that numbers all as 1. */
-const OPENS_BLOCK = /^(?:#+|[-*+]|(?!1\.)\d+\.) /;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
-const CONTAINER_TAG = /<(\/?)(?:table|[oud]l|pre|div|details|del|script|style)[\s>]|<!--|(-->)/gi;
 const DEFINITION = /^ {0,3}\[[^\]\n]+\]:.*$/gm;
 
 /** By way of HTML, which a Markdown file may hold anyway. */
@@ -61,33 +56,20 @@ function markdownParts(markdown: string): Part[] {
   try {
     // A link may be defined in another stretch than the one that uses it.
     const { links } = parser.lexer(markdown.match(DEFINITION)?.join("\n\n") ?? "");
-    return stretchesOf(markdown).flatMap((stretch) => {
+    const parts: Part[] = [];
+    for (const { text, continuesTable } of stretchesOf(markdown)) {
       const lexer = new parser.Lexer(parser.defaults);
       lexer.tokens.links = links;
-      return partsOfPage(parseHtml(parser.parser(lexer.lex(stretch))));
-    });
+      for (const [position, part] of partsOfPage(parseHtml(parser.parser(lexer.lex(text)))).entries()) {
+        const last = parts.at(-1);
+        if (continuesTable && position === 0 && part.kind === "table" && last?.kind === "table")
+          last.rows = last.rows.concat(part.rows);
+        else parts.push(part);
+      }
+    }
+    return parts;
   } catch (cause) {
     if (!(cause instanceof RangeError && /call stack/.test(cause.message))) throw cause;
     throw new SpecwireError("unreadable", "Its lists or quotes are nested too deeply.", "Flatten them.", { cause });
   }
-}
-
-/** Cuts before a heading, an item or a paragraph, where no listing or element is open. */
-function stretchesOf(markdown: string): string[] {
-  const starts = [0];
-  let fence = "";
-  let openElements = 0;
-  let afterBlank = false;
-  for (const { 0: line, index } of markdown.matchAll(/^.*$/gm)) {
-    const isFree = !fence && openElements === 0 && (OPENS_BLOCK.test(line) || (afterBlank && /^\p{L}/u.test(line)));
-    if (isFree && index - starts.at(-1)! > STRETCH_CHARS) starts.push(index);
-    afterBlank = line.trim() === "";
-    const marker = FENCE.exec(line)?.[1];
-    if (marker && !fence) fence = marker;
-    else if (marker?.startsWith(fence) && line.trim() === marker) fence = "";
-    for (const [, slash, commentEnd] of fence ? [] : line.replace(/`[^`]*`/g, "").matchAll(CONTAINER_TAG)) {
-      openElements = Math.max(0, openElements + (slash || commentEnd ? -1 : 1));
-    }
-  }
-  return starts.map((start, position) => markdown.slice(start, starts[position + 1]));
 }
