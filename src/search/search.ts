@@ -44,7 +44,7 @@ export class SearchEngine {
     const isEmbedded = plan.mode !== "bm25" && !semantic.lacks(plan.specs);
     const rankings = retrievals.map((retrieval) => rankPart(retrieval, { ...plan, isEmbedded }));
     const ranking = {
-      hits: mergeHits(rankings.map(({ hits }) => hits)),
+      hits: rankings.length === 1 ? rankings[0]!.hits : mergeHits(rankings.map(({ hits }) => hits)),
       termValues: new Map(rankings.toReversed().flatMap(({ termValues }) => [...termValues])),
       unknown: [...new Set(rankings.flatMap(({ unknown }) => unknown))],
       doubtful: rankings.every(({ doubtful }) => doubtful),

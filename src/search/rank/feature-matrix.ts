@@ -64,13 +64,15 @@ export function featureMatrix(retrieval: Retrieval): Float32Array {
       ? closest - bestSimilarities[position]
       : FARTHEST * (1 - documentScore);
     const passageSize = Math.log(1 + layout.passageLength[passage]!) / LOG_SCALE.size;
+    const byKeywords = -Math.log(1 + keywordRank) / LOG_SCALE.rank;
+    const byMeaning = -Math.log(1 + semanticRank) / LOG_SCALE.rank;
     termFeatures?.measure(candidate, matrix, cell);
     for (let piece = layout.passageStart[passage]!; piece < layout.passageStart[passage + 1]!; piece++, cell += WIDTH) {
-      matrix[cell + COLUMN.keywordRank] = -Math.log(1 + keywordRank) / LOG_SCALE.rank;
+      matrix[cell + COLUMN.keywordRank] = byKeywords;
       matrix[cell + COLUMN.documentScore] = documentScore;
       matrix[cell + COLUMN.titleTerms] = titleShares[position]!;
       matrix[cell + COLUMN.documentPrior] = priors[position]!;
-      matrix[cell + COLUMN.semanticRank] = -Math.log(1 + semanticRank) / LOG_SCALE.rank;
+      matrix[cell + COLUMN.semanticRank] = byMeaning;
       matrix[cell + COLUMN.sectionSimilarity] = similarity ? -distance : 0;
       matrix[cell + COLUMN.documentSimilarity] = similarity ? -documentDistance / FARTHEST : 0;
       matrix[cell + COLUMN.passageSize] = passageSize;

@@ -62,9 +62,10 @@ export class TermFeatures {
         this.addTerm(member, passage, term, places[term]!, matrix, firstCell);
     for (const pair of this.part.pairs)
       if (this.starts[pair[0]]! >= 0 && this.starts[pair[1]]! >= 0)
-        this.addPair(member, passage, pair, matrix, firstCell);
+        this.addPair(member, passage, pair[0], pair[1], matrix, firstCell);
     const endCell = firstCell + WIDTH * (passageStart[passage + 1]! - passageStart[passage]!);
-    const titled = places.reduce((count, place) => count + (place & IN.heading), 0);
+    let titled = 0;
+    for (let term = 0; term < places.length; term++) titled += places[term]! & IN.heading;
     const titleShare = Math.min(1, titled / (member.layout.headingLength[passageSection[passage]!] || 1));
     for (let cell = firstCell; cell < endCell; cell += WIDTH) {
       const amount = matrix[cell + rawMatch]!;
@@ -122,14 +123,18 @@ export class TermFeatures {
   private addPair(
     member: CorpusMember,
     passage: number,
-    [first, second]: [number, number],
+    first: number,
+    second: number,
     matrix: Float32Array,
     firstCell: number,
   ): void {
-    const [leading, following] = [this.terms[first]!, this.terms[second]!];
-    const [before, after] = [leading.occurrences[member.position]!, following.occurrences[member.position]!];
+    const leading = this.terms[first]!;
+    const following = this.terms[second]!;
+    const before = leading.occurrences[member.position]!;
+    const after = following.occurrences[member.position]!;
     const { passageStart } = member.layout;
-    let [next, rewarded] = [this.starts[second]!, -1];
+    let next = this.starts[second]!;
+    let rewarded = -1;
     for (let at = this.starts[first]!; at < before.length; at++) {
       const piece = before[at]! >>> PIECE_SHIFT;
       while (next < after.length && after[next]! <= before[at]!) next++;

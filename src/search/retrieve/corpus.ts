@@ -111,14 +111,17 @@ export class Corpus {
 
 /** The positions of the highest positive scores, best first; the earlier wins a tie. */
 export function topPositions(scores: Float32Array, count: number): number[] {
-  let top: number[] = [];
+  const top = new Int32Array(count);
+  let length = 0;
   let floor = 0;
-  const trim = (): number[] => top.sort((a, b) => scores[b]! - scores[a]! || a - b).slice(0, count);
   for (let position = 0; position < scores.length; position++) {
-    if (scores[position]! <= floor) continue;
-    if (top.push(position) < 2 * count) continue;
-    top = trim();
-    floor = scores[top.at(-1)!]!;
+    const score = scores[position]!;
+    if (score <= floor) continue;
+    if (length < count) length++;
+    let rank = length - 1;
+    for (; rank > 0 && scores[top[rank - 1]!]! < score; rank--) top[rank] = top[rank - 1]!;
+    top[rank] = position;
+    if (length === count) floor = scores[top[count - 1]!]!;
   }
-  return trim();
+  return Array.from(top.subarray(0, length));
 }

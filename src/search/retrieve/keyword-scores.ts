@@ -58,7 +58,8 @@ function markPassages(
   marks: Uint8Array,
 ): void {
   for (const occurrence of occurrences) {
-    const [passage, field] = [piecePassage[occurrence >>> PIECE_SHIFT]!, (occurrence >>> FIELD_SHIFT) & FIELD_MASK];
+    const passage = piecePassage[occurrence >>> PIECE_SHIFT]!;
+    const field = (occurrence >>> FIELD_SHIFT) & FIELD_MASK;
     if (field === FIELD.heading) marks.fill(1, passage, sectionStart[passageSection[passage]! + 1]);
     else if (field !== FIELD.hint) marks[passage] = 1;
   }
