@@ -5,6 +5,9 @@ import { CORPUS, MissingInputs, requireInputs } from "./environment.ts";
 const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   bluetooth: () => import("./bluetooth.ts"),
   scale: () => import("./scale.ts"),
+  "scale-search": async () => ({ run: (await import("./scale.ts")).runSearch }),
+  pdftotext: () => import("./pdftotext.ts"),
+  "index-growth": () => import("./index-growth.ts"),
   tools: () => import("./tools.ts"),
   adding: async () => ({ run: (await import("./upkeep.ts")).runAdding }),
   idle: async () => ({ run: (await import("./upkeep.ts")).runIdle }),
@@ -27,7 +30,7 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   captures: () => import("./captures.ts"),
 };
 
-const NEED_NO_CORPUS = ["growth", "mcbluetooth", "radio", "dump", "captures"];
+const NEED_NO_CORPUS = ["growth", "index-growth", "mcbluetooth", "radio", "dump", "captures"];
 
 /** These measure the files of a folder, as in `npm run bench decode-depth DIR`, and run only when named. */
 const FOLDER_SUITES: Record<string, () => Promise<{ run: (folder: string | undefined) => Promise<void> }>> = {

@@ -4,7 +4,7 @@ import { CORPUS, emptyDir, folderOf, recipeCommand, SHARED, WORK } from "./envir
 import { askAll, holdsFact, medianMs, readQuestions } from "./evidence.ts";
 import { CACHES, keywordFlags, largeLibrary, oneDocument, syntheticDocuments } from "./libraries.ts";
 import { duration, milliseconds, peakMemory, printTable, ratioRow } from "./measure.ts";
-import { connect, connectSpecwire, finishIndexing, type Server } from "./servers.ts";
+import { connect, connectSpecwire, finishIndexing, type Server, timeUntil } from "./servers.ts";
 import { corePdf } from "./synthetic-library.ts";
 
 export async function run(): Promise<void> {
@@ -30,7 +30,12 @@ export async function run(): Promise<void> {
     await server.close();
   }
   printTable("Indexing for keyword search", ["Library", "Pages", "Time", "ms a page", "Peak memory"], indexing);
+}
 
+/** The recipe takes many minutes to index the large library, and so this is a suite of its own. */
+export async function runSearch(): Promise<void> {
+  const large = await largeLibrary();
+  await timeUntil(() => connectSpecwire(keywordFlags(large)), finishIndexing);
   const questions = readQuestions(join(SHARED, "eval/bluetooth.jsonl"));
   const searchMs = async (server: Server): Promise<number> => {
     const answered = await askAll(
@@ -41,7 +46,7 @@ export async function run(): Promise<void> {
     await server.close();
     return medianMs(answered);
   };
-  // The recipe's index takes it minutes, and is kept for the next run.
+  // The recipe's index is kept for the next run.
   const theirs = await searchMs(
     await connect(...recipeCommand(large, join(WORK, "synthetic", "recipe.pickle"), "bm25")),
   );
