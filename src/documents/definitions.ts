@@ -34,20 +34,20 @@ export function addPieceEntries(piece: Piece, inGlossary: boolean, add: AddEntry
   const { kind, cells, table } = piece;
   if (kind === "code" || kind === "figure") return;
   const text = piece.text.replace(LIST_MARKER, "");
-  for (const { 0: value, index } of text.matchAll(HEX)) {
+  for (const { 0: value, index } of matchesIn(text, HEX)) {
     const leads = index < 10 && /^(?:\d+ \()?$/.test(text.slice(0, index));
     add(KEYS.value(value), leads ? RANKS.row : RANKS.mention);
   }
-  for (const { 0: command, index } of text.matchAll(AT_COMMAND)) {
+  for (const { 0: command, index } of matchesIn(text, AT_COMMAND)) {
     const leading = kind === "item" ? RANKS.definition : kind === "row" ? RANKS.weak : RANKS.mention;
     add(KEYS.command(command), index === 0 ? leading : RANKS.mention);
   }
-  for (const { 0: id, index } of text.includes("/B") ? text.matchAll(TEST_CASES) : []) {
+  for (const { 0: id, index } of text.includes("/B") ? matchesIn(text, TEST_CASES) : []) {
     add(KEYS.testCase(id), index === 0 ? RANKS.row : RANKS.weak);
   }
   // An appendix repeats each labelled statement in a table.
   for (const { id } of labelsIn(text)) add(KEYS.label(id), cells && text[0] === "[" ? RANKS.weak : RANKS.definition);
-  for (const [label] of text.matchAll(NUMBERED_RULE)) add(KEYS.name(label), RANKS.definition);
+  for (const [label] of matchesIn(text, NUMBERED_RULE)) add(KEYS.name(label), RANKS.definition);
   if (cells) addRowEntries(cells, table!.header, inGlossary, add);
   else addProseEntries(text, inGlossary, kind === "item", add);
 }
@@ -63,7 +63,7 @@ function addProseEntries(text: string, inGlossary: boolean, isItem: boolean, add
   // Outside a glossary, an item of a few words defines nothing.
   const headword = inGlossary || (isItem && /: \S| [-–—] /.test(text)) ? headwordOf(text) : undefined;
   if (headword) addName(headword, inGlossary ? RANKS.definition : RANKS.weak, add);
-  for (const [, term] of text.matchAll(QUOTED_TERM)) add(KEYS.name(term!), RANKS.definition);
+  for (const [, term] of matchesIn(text, QUOTED_TERM)) add(KEYS.name(term!), RANKS.definition);
   for (const [short, long] of acronymsInBrackets(text)) {
     for (const name of [short, long]) add(KEYS.name(name), RANKS.mention);
   }
@@ -101,4 +101,9 @@ function addName(name: string, rank: number, add: AddEntry): void {
   const [, words, remark = ""] = /^(.+) \(([^)]+)\)$/.exec(name) ?? [];
   if (words) add(KEYS.name(words), rank);
   if (/^\w*[A-Z]\w*[A-Z]\w*$/.test(remark)) add(KEYS.name(remark), rank);
+}
+
+/** `matchAll` copies its pattern, which takes longer than to see that most texts have no match. */
+function matchesIn(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
 }

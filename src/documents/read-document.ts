@@ -4,6 +4,7 @@ import { SpecwireError } from "../model/errors.ts";
 import { checked } from "./checks/check-document.ts";
 import type { Format } from "./formats.ts";
 import type { PageScan } from "./ocr/scan.ts";
+import type { PageShare } from "./pdf/shared-pages.ts";
 
 /** The largest RFC has 1.6 MB, and the one-page HTML standard about 15. */
 const MAX_MB = { html: 32, text: 32, markdown: 16 };
@@ -14,6 +15,8 @@ export interface DocumentReadOptions {
   onPage?: (done: number, total: number) => void;
   /** By page, what OCR has read of a PDF. */
   scans?: Map<number, PageScan>;
+  /** Lets other threads help with a PDF. */
+  pageShare?: PageShare;
 }
 
 export async function readDocument(

@@ -1,5 +1,4 @@
 /** Turns text into the terms of the keyword index. Documents and queries go through the same function. */
-import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 import { asTyped } from "../model/marks.ts";
 
@@ -32,28 +31,20 @@ export interface Token {
   words: string[];
 }
 
-const MAX_CACHED_TOKENS = 100_000;
-/** Memoizes `toToken`, which depends on no document. With `max`, it would allocate all its slots at every start. */
-const tokenCache = new LRUCache<string, Token>({ maxSize: MAX_CACHED_TOKENS, sizeCalculation: () => 1 });
+const MAX_MEMOIZED = 100_000;
+
+const tokenOf = memoized(toToken);
+export const stem = memoized((word) => stemmer(word.toLowerCase().slice(0, MAX_TERM_LENGTH)));
 
 export function tokensOf(text: string): Token[] {
-  const tokens: Token[] = [];
-  for (const source of asTyped(text).match(TOKEN) ?? []) {
-    let token = tokenCache.get(source);
-    if (!token) {
-      token = toToken(source);
-      tokenCache.set(source, token);
-    }
-    tokens.push(token);
-  }
-  return tokens;
+  return (asTyped(text).match(TOKEN) ?? []).map(tokenOf);
 }
 
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const { exact, words } of tokensOf(text)) {
     if (exact) terms.push(exact);
-    terms.push(...words);
+    for (const word of words) terms.push(word);
   }
   return terms;
 }
@@ -91,6 +82,16 @@ function stems(words: string[]): string[] {
   return words.filter((word) => word === "Will" || (word && !STOP_WORDS.has(word.toLowerCase()))).map(stem);
 }
 
-export function stem(word: string): string {
-  return stemmer(word.toLowerCase().slice(0, MAX_TERM_LENGTH));
+/** It forgets all when it is full: an LRU's upkeep would take as long as the look-up. */
+function memoized<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let result = known.get(text);
+    if (result === undefined) {
+      if (known.size === MAX_MEMOIZED) known.clear();
+      result = compute(text);
+      known.set(text, result);
+    }
+    return result;
+  };
 }

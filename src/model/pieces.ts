@@ -41,7 +41,7 @@ export function markdownHeading(level: number, text: string): string {
 }
 
 export function rowText(cells: string[]): string {
-  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return `| ${cells.map((cell) => (cell.includes("|") ? cell.replaceAll("|", "\\|") : cell)).join(" | ")} |`;
 }
 
 export function headerLines(header: string[]): string[] {
@@ -50,9 +50,9 @@ export function headerLines(header: string[]): string[] {
 
 function tablePieces(table: Table): Piece[] {
   return [
-    ...table.rows.map(({ cells, spanned, ...pages }): Piece => {
+    ...table.rows.map(({ cells, spanned, page, lastPage }): Piece => {
       const shown = spanned ? cells.map((cell, column) => (spanned.includes(column) ? SPANNED : cell)) : cells;
-      return { kind: "row", text: rowText(shown), table, cells, spanned, ...pages };
+      return { kind: "row", text: rowText(shown), table, cells, spanned, page, lastPage };
     }),
     ...table.notes.map((note): Piece => ({ ...note, kind: "note", table })),
   ];

@@ -17,7 +17,12 @@ const PROGRESS_INTERVAL_MS = 100;
 
 let openWriter: IndexWriter | undefined;
 
-serveTask<ReadRequest, Summary, ReadProgress>(async (request, report) => {
+serveTask<ReadRequest, Summary | undefined, ReadProgress>(async (request, report) => {
+  if (!("helpWith" in request)) return index(request, report);
+  await (await import("../documents/pdf/read-pdf.ts")).helpReadPdf(request.bytes, request.helpWith);
+});
+
+async function index(request: FileRequest | JoinRequest, report: Report): Promise<Summary> {
   const document = "chapters" in request ? join(request) : await read(request, report);
   const prepared = [document, ...(document.joined ?? [])].map((one) => prepareDocument(one, annotationsFor(one)));
   const { store } = request;
@@ -31,7 +36,7 @@ serveTask<ReadRequest, Summary, ReadProgress>(async (request, report) => {
     }
   }
   return prepared[0]!.summary;
-});
+}
 
 function writerFor(cacheDir: string): IndexWriter {
   openWriter ??= new IndexWriter(openIndex(indexPath(cacheDir)));
@@ -39,7 +44,7 @@ function writerFor(cacheDir: string): IndexWriter {
 }
 
 async function read(request: FileRequest, report: Report): Promise<SpecDocument> {
-  const { bytes, format, fileName } = request;
+  const { bytes, format, fileName, pageShare } = request;
   const scans = await recognise(request, report);
   let reportedAt = 0;
   const onPage = (pagesDone: number, pages: number): void => {
@@ -47,7 +52,7 @@ async function read(request: FileRequest, report: Report): Promise<SpecDocument>
     reportedAt = performance.now();
     report({ pagesDone, pages });
   };
-  return readDocument(bytes, format, { fileName, scans, onPage });
+  return readDocument(bytes, format, { fileName, scans, onPage, pageShare });
 }
 
 /** Each page is kept as soon as it is read, since a book takes longer than many a server runs. */

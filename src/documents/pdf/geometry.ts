@@ -17,8 +17,10 @@ export function compose(first: Matrix, second: Matrix): Matrix {
 }
 
 export function transformBox(m: Matrix, x0: number, y0: number, x1: number, y1: number): Box {
-  const [ax, ay] = [m[0] * x0 + m[2] * y0 + m[4], m[1] * x0 + m[3] * y0 + m[5]];
-  const [bx, by] = [m[0] * x1 + m[2] * y1 + m[4], m[1] * x1 + m[3] * y1 + m[5]];
+  const ax = m[0] * x0 + m[2] * y0 + m[4];
+  const ay = m[1] * x0 + m[3] * y0 + m[5];
+  const bx = m[0] * x1 + m[2] * y1 + m[4];
+  const by = m[1] * x1 + m[3] * y1 + m[5];
   return { left: Math.min(ax, bx), top: Math.min(ay, by), right: Math.max(ax, bx), bottom: Math.max(ay, by) };
 }
 

@@ -58,8 +58,9 @@ export function splitIntoGrids(
       drawings.push({ left: ruling.left, top: ruling.top, right: ruling.right, bottom: ruling.bottom });
     }
   }
-  const isLoose = (rule: Box): boolean =>
-    ![...grids, ...drawings].some((box) => contains(padded(box), ...centre(rule)));
+  const taken = [...grids, ...drawings].map(padded);
+  const isLoose = ({ left, top, right, bottom }: Box): boolean =>
+    !taken.some((box) => contains(box, (left + right) / 2, (top + bottom) / 2));
   for (const ruling of impliedRulings(free, graphics.rules.filter(isLoose))) take(ruling);
   return { grids, free, drawings };
 }

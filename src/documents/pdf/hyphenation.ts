@@ -1,4 +1,5 @@
-import type { Page } from "./pages.ts";
+import type { Cell } from "./grids.ts";
+import { linesIn, type Page } from "./pages.ts";
 
 const WORD = /[\p{L}\d_]+(?:[-‐‑][\p{L}\d_]+)*/gu;
 /** The same for most lines, and several times faster. */
@@ -14,14 +15,8 @@ export class LineJoiner {
   private readonly breaksWords: boolean;
 
   constructor(pages: Page[]) {
-    const runs = pages.flatMap((page) => [
-      page.items.flatMap((item) => (item.kind === "line" ? item.text : [])),
-      ...page.items.flatMap((item) =>
-        item.kind === "grid" ? [...new Set(item.slots.flat())].map((cell) => cell.lines) : [],
-      ),
-    ]);
     const breaks: [string, string][] = [];
-    for (const lines of runs) {
+    for (const lines of runsOf(pages)) {
       lines.forEach((text, index) => {
         const words: string[] = text.toLowerCase().match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? [];
         if (endsInHyphen(text) && lines[index + 1]) breaks.push([words.pop()!, firstWord(lines[index + 1]!)]);
@@ -94,6 +89,17 @@ export class LineJoiner {
     if (isCamelCase && (/^\p{Ll}+\p{Lu}\p{Ll}/u.test(next) || this.vocabulary.has(head + tail))) return true;
     const isFragment = /^\p{Ll}/u.test(next) ? tail.length <= 3 && !SHORT_WORDS.test(tail) : false;
     return head.length > 5 && (isFragment || head.includes("_")) && this.vocabulary.has(head + tail);
+  }
+}
+
+/** The lines that follow each other: those of each page, and of each cell. */
+function* runsOf(pages: Page[]): Generator<string[]> {
+  for (const page of pages) {
+    yield linesIn(page).map(({ text }) => text);
+    const cells = new Set<Cell>();
+    for (const grid of page.items.filter((item) => item.kind === "grid"))
+      for (const row of grid.slots) for (const cell of row) cells.add(cell);
+    for (const { lines } of cells) yield lines;
   }
 }
 

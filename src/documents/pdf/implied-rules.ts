@@ -58,6 +58,7 @@ export function stripeEdges(shades: Box[], columnEdges: number[], table: Box): R
 
 /** A list of codes or features is often ruled as one tall row: a value or status on each line, its meaning beside it. */
 function valueListRules(row: Line[][], table: Box): RulingLine[] {
+  if (row.every((lines) => lines.length < 2)) return [];
   const [first = [], second = []] = row;
   const standsBeside = (lines: Line[], others: Line[]): boolean =>
     lines.every((line) => others.some((other) => isLevel(other, line)));

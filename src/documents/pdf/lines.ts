@@ -39,7 +39,8 @@ export function linesOf(words: Word[], page: number, rows = wordRows(words)): Li
 
 /** The upright words, line by line. */
 export function wordRows(words: Word[]): Word[][] {
-  const upright = words.filter((word) => !word.turned && word.text).sort((a, b) => a.baseline - b.baseline);
+  const upright = words.filter((word) => !word.turned && word.text);
+  sortBy(upright, (word) => word.baseline);
   const rows: Word[][] = [];
   let anchor: Word | undefined;
   for (const word of upright) {
@@ -58,8 +59,15 @@ export function wordRows(words: Word[]): Word[][] {
 
 /** Some producers fake bold type by drawing a word twice. */
 function leftToRight(row: Word[]): Word[] {
-  row.sort((a, b) => a.left - b.left);
-  return row.filter((word, index) => word.text !== row[index - 1]?.text || word.left - row[index - 1]!.left > 1);
+  sortBy(row, (word) => word.left);
+  return row.filter((word, at) => at === 0 || word.text !== row[at - 1]!.text || word.left - row[at - 1]!.left > 1);
+}
+
+/** Most words come in order, which is much quicker to see than to sort them. */
+function sortBy(words: Word[], keyOf: (word: Word) => number): void {
+  let index = 1;
+  while (index < words.length && keyOf(words[index - 1]!) <= keyOf(words[index]!)) index++;
+  if (index < words.length) words.sort((a, b) => keyOf(a) - keyOf(b));
 }
 
 function toLine(words: Word[], page: number): Line {
@@ -71,7 +79,8 @@ function toLine(words: Word[], page: number): Line {
   const parts = [words.length > 1 && UNNAMED_SYMBOL.test(first.text) ? "•" : first.text];
   let widestGap = 0;
   for (let index = 1; index < words.length; index++) {
-    const [before, word] = [words[index - 1]!, words[index]!];
+    const before = words[index - 1]!;
+    const word = words[index]!;
     const gap = word.left - before.right;
     if (index > 1) widestGap = Math.max(widestGap, gap);
     parts.push(separator(before, word, gap), word.text);

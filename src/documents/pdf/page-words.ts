@@ -39,7 +39,7 @@ const SOFT_HYPHEN = 0xad;
 export const LEVEL = 0.04;
 
 /**
- * The words of a page in content order. Calls into PDFium dominate the time, so only the first and
+ * The words of a page in content order. To save calls into PDFium, only the first and
  * last character of a word are measured. A word comes in pieces where its size or baseline changes.
  */
 export class WordReader {
@@ -49,7 +49,9 @@ export class WordReader {
   private toDisplay: Matrix = [1, 0, 0, 1, 0, 0];
   private styledObject = 0;
   private style!: Style;
-  private codes: ArrayLike<number> = [];
+  private codes = new Uint32Array();
+  /** The low byte of each code, from which a word in ASCII is cut whole. */
+  private ascii = "";
 
   constructor(private readonly pdf: Pdf) {}
 
@@ -64,6 +66,7 @@ export class WordReader {
     const codes = new Uint32Array(count);
     for (let index = 0; index < count; index++) codes[index] = api.FPDFText_GetUnicode(this.textPage, index);
     this.codes = codes;
+    this.ascii = Buffer.from(codes).toString("latin1");
 
     const words: Word[] = [];
     for (let start = 0; start < count; start++) {
@@ -119,37 +122,31 @@ export class WordReader {
     const origin = this.originAt(start);
     pdf.api.FPDFText_GetLooseCharBox(this.textPage, last, pdf.scratch);
     const end = transformBox(this.toDisplay, pdf.float(0), pdf.float(1), pdf.float(2), pdf.float(3));
-    let text = "";
-    let isPlain = true;
-    for (let index = start; index <= last; index++) {
-      const code = this.codes[index]!;
-      if (code > 0x20 && code < 0x7f) {
-        text += String.fromCharCode(code);
-        continue;
-      }
-      isPlain = false;
+    const left = turned ? end.left : origin.left;
+    const baseline = turned ? (origin.top + end.top + end.bottom) / 3 : origin.top;
+    return { text: this.textOf(start, last), left, right: end.right, baseline, size, font, turned, attached: false };
+  }
+
+  private textOf(start: number, last: number): string {
+    const { codes } = this;
+    let plainEnd = start;
+    while (plainEnd <= last && codes[plainEnd]! > 0x20 && codes[plainEnd]! < 0x7f) plainEnd++;
+    let text = this.ascii.slice(start, plainEnd);
+    if (plainEnd > last) return text;
+    for (let index = plainEnd; index <= last; index++) {
+      const code = codes[index]!;
       if (code === LINE_END_HYPHEN || code === SOFT_HYPHEN) text += "-";
       else if (isPrivateSymbol(code)) text += privateSymbol(code, this.styleAt(index).font.name);
       else if (code <= 0x10ffff) text += String.fromCodePoint(code);
     }
-    const left = turned ? end.left : origin.left;
-    const baseline = turned ? (origin.top + end.top + end.bottom) / 3 : origin.top;
-    return {
-      text: isPlain ? text : cleanText(text).trim(),
-      left,
-      right: end.right,
-      baseline,
-      size,
-      font,
-      turned,
-      attached: false,
-    };
+    return cleanText(text).trim();
   }
 
   private originAt(index: number): Box {
     const { pdf } = this;
     pdf.api.FPDFText_GetCharOrigin(this.textPage, index, pdf.scratch, pdf.scratch + 8);
-    const [x, y] = [pdf.double(0), pdf.double(1)];
+    const x = pdf.double(0);
+    const y = pdf.double(1);
     return transformBox(this.toDisplay, x, y, x, y);
   }
 
@@ -159,7 +156,10 @@ export class WordReader {
     if (object === this.styledObject) return this.style;
     this.styledObject = object;
     pdf.api.FPDFText_GetMatrix(this.textPage, index, pdf.scratch);
-    const [a, b, c, d] = [pdf.float(0), pdf.float(1), pdf.float(2), pdf.float(3)];
+    const a = pdf.float(0);
+    const b = pdf.float(1);
+    const c = pdf.float(2);
+    const d = pdf.float(3);
     const along = a * toDisplay[0] + b * toDisplay[2];
     const across = Math.abs(a * toDisplay[1] + b * toDisplay[3]);
     const scale = Math.abs(a * d - b * c) / (Math.hypot(a, b) || 1);
@@ -170,20 +170,25 @@ export class WordReader {
     return this.style;
   }
 
+  /** The one object for a font's name, since fonts are compared by identity. */
+  fontNamed(name: string): Font {
+    // PDFium's own weight is guessed from the stem width, which many producers fill with a constant.
+    const font = this.fonts.get(name) ?? {
+      name,
+      bold: /bold|black|heavy|demi|medi\b|medi[A-Z]|cmbx|sfbx|[-,]B[dI]?$/i.test(name),
+      mono: /courier|mono|consol|typewriter|cmtt|menlo/i.test(name),
+    };
+    this.fonts.set(name, font);
+    return font;
+  }
+
   private fontOf(object: number): Font {
     const { pdf } = this;
     const handle = pdf.api.FPDFTextObj_GetFont(object);
     let font = this.fontsByHandle.get(handle);
     if (!font) {
       const baseName = pdf.text((buffer, size) => pdf.api.FPDFFont_GetBaseFontName(handle, buffer, size), "utf8");
-      const name = baseName.replace(/^[A-Z]{6}\+/, "");
-      // PDFium's own weight is guessed from the stem width, which many producers fill with a constant.
-      font = this.fonts.get(name) ?? {
-        name,
-        bold: /bold|black|heavy|demi|medi\b|medi[A-Z]|cmbx|sfbx|[-,]B[dI]?$/i.test(name),
-        mono: /courier|mono|consol|typewriter|cmtt|menlo/i.test(name),
-      };
-      this.fonts.set(name, font);
+      font = this.fontNamed(baseName.replace(/^[A-Z]{6}\+/, ""));
       this.fontsByHandle.set(handle, font);
     }
     return font;

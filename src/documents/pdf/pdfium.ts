@@ -8,8 +8,12 @@ type Api = WrappedPdfiumModule;
 interface Heap {
   HEAPU8: Uint8Array;
   HEAPF32: Float32Array;
-  HEAPF64: Float64Array;
-  HEAP32: Int32Array;
+}
+
+interface Views {
+  floats: Float32Array;
+  doubles: Float64Array;
+  ints: Int32Array;
 }
 
 const SCRATCH_BYTES = 4096;
@@ -29,7 +33,8 @@ function loadPdfium(): Promise<Api> {
     const direct = Object.entries(api.pdfium.wasmExports).filter(
       ([name]) => /^FPDF/.test(name) && !TAKES_STRING.test(name),
     );
-    return Object.assign(api, Object.fromEntries(direct));
+    // V8 keeps so many properties in a slow dictionary, unless they are a prototype's.
+    return Object.create({ ...api, ...Object.fromEntries(direct) }) as Api;
   })();
   return loading;
 }
@@ -38,6 +43,7 @@ function loadPdfium(): Promise<Api> {
 export class Pdf {
   readonly pageCount: number;
   readonly scratch: number;
+  private results = viewsOf(new ArrayBuffer(0), 0);
 
   private constructor(
     readonly api: Api,
@@ -65,15 +71,21 @@ export class Pdf {
   }
 
   float(index: number): number {
-    return this.heap.HEAPF32[this.scratch / 4 + index]!;
+    return this.results.floats[index] ?? this.viewResults().floats[index]!;
   }
 
   double(index: number): number {
-    return this.heap.HEAPF64[this.scratch / 8 + index]!;
+    return this.results.doubles[index] ?? this.viewResults().doubles[index]!;
   }
 
   int(index: number): number {
-    return this.heap.HEAP32[this.scratch / 4 + index]!;
+    return this.results.ints[index] ?? this.viewResults().ints[index]!;
+  }
+
+  /** The views become empty when PDFium's memory grows. */
+  private viewResults(): Views {
+    this.results = viewsOf(this.heap.HEAPU8.buffer, this.scratch);
+    return this.results;
   }
 
   /** Runs a function that fills a buffer with zero-terminated text and returns the bytes it needs. */
@@ -92,6 +104,14 @@ export class Pdf {
     this.api.pdfium.wasmExports.free(this.content);
     this.api.pdfium.wasmExports.free(this.scratch);
   }
+}
+
+function viewsOf(memory: ArrayBufferLike, start: number): Views {
+  return {
+    floats: new Float32Array(memory, start),
+    doubles: new Float64Array(memory, start),
+    ints: new Int32Array(memory, start),
+  };
 }
 
 /** A download that broke off can still open, with pages silently missing, so this is asked first. */

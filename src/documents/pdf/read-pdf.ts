@@ -16,10 +16,11 @@ import { restoreLostText, unreadPages } from "./lost-text.ts";
 import { buildOutline } from "./outline.ts";
 import { extractPage } from "./page-content.ts";
 import { WordReader } from "./page-words.ts";
-import { layOut, type Page } from "./pages.ts";
+import { layOut, linesIn, type Page } from "./pages.ts";
 import { isCutOff, Pdf } from "./pdfium.ts";
 import { printedLines } from "./printed-lines.ts";
 import { printedPageNumbers } from "./printed-pages.ts";
+import { helpersPages, type PageShare, sendPages } from "./shared-pages.ts";
 import { typedDocument } from "./typewritten.ts";
 
 const MAX_PAGES = 50_000;
@@ -28,6 +29,7 @@ interface PdfOptions {
   fileName?: string;
   onPage?: (done: number, total: number) => void;
   scans?: Map<number, PageScan>;
+  pageShare?: PageShare;
   /** Find the sections by typography alone, to measure how well that works. */
   ignoreBookmarks?: boolean;
 }
@@ -49,14 +51,27 @@ export async function readPdf(bytes: Uint8Array, options: PdfOptions = {}): Prom
   }
 }
 
-function readPages(pdf: Pdf, { onPage, scans = new Map() }: PdfOptions): Page[] {
+/** Reads pages for another thread's `readPdf`. */
+export async function helpReadPdf(bytes: Uint8Array, share: PageShare): Promise<void> {
+  const pdf = await Pdf.open(bytes);
+  try {
+    const wordReader = new WordReader(pdf);
+    sendPages(share, (index) => layOut(extractPage(pdf, wordReader, index)));
+  } finally {
+    pdf.close();
+  }
+}
+
+function readPages(pdf: Pdf, { onPage, scans = new Map(), pageShare }: PdfOptions): Page[] {
   const withScan = scanFiller(scans);
   const wordReader = new WordReader(pdf);
-  return Array.from({ length: pdf.pageCount }, (_, index) => {
-    const page = layOut(withScan(extractPage(pdf, wordReader, index)));
-    onPage?.(index + 1, pdf.pageCount);
-    return page;
-  });
+  const pages: Page[] = [];
+  for (const sent of pageShare ? helpersPages(pageShare, pdf.pageCount) : new Array<undefined>(pdf.pageCount)) {
+    for (const line of sent ? linesIn(sent) : []) line.font = wordReader.fontNamed(line.font.name);
+    pages.push(sent ?? layOut(withScan(extractPage(pdf, wordReader, pages.length))));
+    onPage?.(pages.length, pdf.pageCount);
+  }
+  return pages;
 }
 
 export function documentOf(pages: Page[], bookmarks: Bookmark[], clues: IdentityClues): SpecDocument {

@@ -18,7 +18,8 @@ export function withScripts(pieces: Word[]): Word[] {
   const words: Word[] = [];
   let notes: Set<string> | undefined;
   for (let index = 0; index < pieces.length; index++) {
-    const [base, piece] = [words.at(-1), pieces[index]!];
+    const base = words.at(-1);
+    const piece = pieces[index]!;
     const shift = base && shiftOf(base, piece);
     if (base && shift) {
       const script = scriptAt(pieces, index, base);
@@ -76,7 +77,8 @@ function scriptAt(pieces: Word[], start: number, base: Word): { text: string; ri
 
 /** A raised label that begins a line. */
 function opensNote(pieces: Word[], index: number): boolean {
-  const [label, next] = [pieces[index]!, pieces[index + 1]];
+  const label = pieces[index]!;
+  const next = pieces[index + 1];
   if (!next || label.size >= SMALLER * next.size || !beginsLine(pieces, index)) return false;
   const [rise, gap] = [(next.baseline - label.baseline) / next.size, (next.left - label.right) / next.size];
   return rise > MIN_RISE && rise < MAX_SHIFT && gap > -SPACE && gap < 3 && NOTE_LABEL.test(label.text);

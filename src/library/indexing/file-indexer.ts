@@ -9,6 +9,7 @@ import type { IndexWriter } from "../store/index-writer.ts";
 import { ocrHash } from "../store/schema.ts";
 import type { FileToRead, JobProgress, ReadJob } from "./jobs.ts";
 import { type Failure, failureOf, type ReaderThread } from "./reader-thread.ts";
+import type { SharedReadings } from "./shared-readings.ts";
 
 /** Brings single files into the index, for the threads of one process. */
 export class FileIndexer {
@@ -19,6 +20,7 @@ export class FileIndexer {
   constructor(
     private readonly job: ReadJob,
     private readonly writer: IndexWriter,
+    private readonly readings: SharedReadings,
     private readonly report: (progress: JobProgress) => void,
   ) {}
 
@@ -68,7 +70,7 @@ export class FileIndexer {
       store: { cacheDir, hash },
       scannedPages,
     };
-    const reading = await thread.read(request, (done) => this.report({ path, done }));
+    const reading = await this.readings.read(request, thread, (done) => this.report({ path, done }));
     return reading.failure === undefined ? undefined : reading;
   }
 

@@ -1,4 +1,5 @@
 import type { Format } from "../../documents/formats.ts";
+import type { PageShare } from "../../documents/pdf/shared-pages.ts";
 import type { Identity } from "../../model/document.ts";
 import { messageOf, SpecwireError } from "../../model/errors.ts";
 import { startThread, TaskWorker, WorkerCrash } from "../../system/worker.ts";
@@ -13,6 +14,13 @@ export interface FileRequest {
   store?: { cacheDir: string; hash: string };
   /** The pages to read by OCR. */
   scannedPages?: number[];
+  pageShare?: PageShare;
+}
+
+/** Reads pages of a PDF that another thread indexes. */
+export interface HelpRequest {
+  bytes: Uint8Array;
+  helpWith: PageShare;
 }
 
 /** Makes one document of several that the index holds. */
@@ -22,7 +30,7 @@ export interface JoinRequest {
   store: { cacheDir: string; hash: string };
 }
 
-export type ReadRequest = FileRequest | JoinRequest;
+export type ReadRequest = FileRequest | JoinRequest | HelpRequest;
 export type ReadProgress = { pagesDone: number; pages: number } | { scansDone: number; scans: number } | "storing";
 
 export interface Failure {
@@ -46,7 +54,7 @@ const REPAIR = "Download it again, or save a repaired copy, such as with `qpdf`.
 
 /** A thread that reads documents into the index, and is replaced when one hangs or breaks it. */
 export class ReaderThread {
-  private readonly worker = new TaskWorker<ReadRequest, Summary, ReadProgress>(() =>
+  private readonly worker = new TaskWorker<ReadRequest, Summary | undefined, ReadProgress>(() =>
     startThread("read-worker", { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB }),
   );
 
@@ -77,13 +85,21 @@ export class ReaderThread {
     const megabytes = request.format === "pdf" ? 0 : request.bytes.length / 2 ** 20;
     allow(ALLOWANCE.page + megabytes * ALLOWANCE.perMegabyteWithoutPages, "at its start");
     try {
-      return { summary: await this.worker.run(request, { signal: hang.signal, onProgress }) };
+      return { summary: (await this.worker.run(request, { signal: hang.signal, onProgress }))! };
     } catch (error) {
       if (isStoring && !(error instanceof WorkerCrash)) throw error;
       return failureOf(error);
     } finally {
       endWatch();
     }
+  }
+
+  /** @param ended by the end of the reading. A page that hangs or breaks a helper is left for the reader to judge. */
+  async help(request: HelpRequest, ended: AbortSignal): Promise<void> {
+    // Otherwise its time would be charged to the reader.
+    const endWatch = cpuMeter.watch(Number.POSITIVE_INFINITY, () => {});
+    await this.worker.run(request, { signal: ended }).catch(() => {});
+    endWatch();
   }
 
   async join(request: JoinRequest): Promise<void> {
