@@ -63,7 +63,9 @@ describeWith([NEEDS_BROWSER, needs.program("mosquitto")], "the viewer's broker s
 
     await locked.halt();
     await page.getByText(/Not connected since/).waitFor();
-    expect((await Promise.all(answers)).join() + (await page.content())).not.toMatch(/annika|hunter22/);
+    const received = (await Promise.all(answers)).join() + (await page.content());
+    expect(received).toContain(`The broker ${locked.url}`);
+    expect(received).not.toMatch(/annika|hunter22/);
     await page.close();
   });
 

@@ -46,8 +46,8 @@ Reference
 `;
 
 describe("changed words", () => {
-  const marked = (before, after) =>
-    changedWords(before, after).map((side) => side.filter(({ isChanged }) => isChanged).map(({ text }) => text));
+  const marked = (...texts) =>
+    changedWords(...texts).map((ranges, side) => ranges.map(({ start, end }) => texts[side].slice(start, end)));
 
   it("are whole words and numbers, with neighbours in one mark", () => {
     expect(marked("It should wait 1.5 s.", "It shall not wait 1.25 s.")).toEqual([
@@ -56,14 +56,11 @@ describe("changed words", () => {
     ]);
   });
 
-  it("leave both texts whole, and the same words unmarked", () => {
+  it("leave the same words unmarked in both texts", () => {
     const text = fc.array(fc.constantFrom("a", "bc", " ", "1.5", "\n", "-", "😀")).map((parts) => parts.join(""));
     const property = fc.property(text, text, (...texts) => {
-      const sides = changedWords(...texts);
-      const spelled = (side) => side.map((stretch) => stretch.text).join("");
-      expect(sides.map(spelled)).toEqual(texts);
-      const [before, after] = sides.map((side) =>
-        spelled(side.filter(({ isChanged }) => !isChanged)).replace(/\s/g, ""),
+      const [before, after] = changedWords(...texts).map((ranges, side) =>
+        ranges.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), texts[side]).replace(/\s/g, ""),
       );
       expect(before).toBe(after);
     });

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { BrokerReport, BrokerResult } from "../../../services/broker/check-broker.ts";
 import { download } from "../api.ts";
-import { ExportButtons } from "../checklist/list-controls.tsx";
+import { ExportButtons } from "../components/list-controls.tsx";
 import { Icon } from "../components/icon.tsx";
 import { Empty, Notes } from "../components/states.tsx";
 import { setParams, useRoute } from "../router.ts";
@@ -22,7 +22,7 @@ export function ConformanceReport({ broker, report }: { broker: string; report: 
   const shown = verdicts.flatMap((wanted) => results.filter(({ verdict }) => verdict === wanted));
   return (
     <div class="scrolls">
-      <div class="row list-summary compare-kinds">
+      <div class="row list-summary list-toggles">
         <strong role="status">
           MQTT {version}, checked in {seconds} s
         </strong>
@@ -37,7 +37,6 @@ export function ConformanceReport({ broker, report }: { broker: string; report: 
             {verdict} <span class="muted">{amount}</span>
           </button>
         ))}
-        <span class="grow" />
         <ExportButtons
           fileName={`conformance-mqtt-${version}`}
           formats={FORMATS}

@@ -18,7 +18,9 @@ const STRUCTURED = ["json", "cbor", "sparkplug"];
 export function TopicDetail(watched: { broker: string; filter: string; topic: string }): VNode {
   const { number } = useRoute().params;
   const [chosen, choose] = useState<number>();
-  const detail = useCall("watch_topic", { ...watched, number, message: chosen }, { againAfterMs: () => POLL_MS });
+  // The history holds still while one of its messages is read.
+  const againAfterMs = (): number | undefined => (chosen === undefined ? POLL_MS : undefined);
+  const detail = useCall("watch_topic", { ...watched, number, message: chosen }, { againAfterMs });
   return (
     <>
       <div class="topic-head">
@@ -33,7 +35,7 @@ export function TopicDetail(watched: { broker: string; filter: string; topic: st
             {data.message ? (
               <MessageView
                 message={data.message}
-                onLatest={data.message.id === chosen ? () => choose(undefined) : undefined}
+                onResume={chosen === undefined ? undefined : () => choose(undefined)}
               />
             ) : (
               data.facts && <pre class="topic-payload">{data.facts.last.text}</pre>
@@ -71,22 +73,22 @@ function Numbers({ numbers, series }: LiveTopicDetail): VNode | null {
 
 function MessageView({
   message,
-  onLatest,
+  onResume,
 }: {
   message: NonNullable<LiveTopicDetail["message"]>;
-  onLatest?(): void;
+  onResume?(): void;
 }): VNode {
   const { time, size, isRetained, payload, properties = {} } = message;
   const text = STRUCTURED.includes(payload.format) ? indented(payload.text) : payload.text;
   return (
     <>
       <div class="row">
-        <h3>{onLatest ? "Message" : "Latest message"}</h3>
+        <h3>{onResume ? "Paused at a message" : "Latest message"}</h3>
         <span class="muted small grow">{[clock(time), count(size, "byte"), payload.format].join(" · ")}</span>
         {isRetained && <span class="badge">retained</span>}
-        {onLatest && (
-          <button type="button" class="button small" onClick={onLatest}>
-            Follow the latest
+        {onResume && (
+          <button type="button" class="button small" onClick={onResume}>
+            Resume
           </button>
         )}
         <CopyButton text={text} label="Copy the payload" iconOnly />

@@ -2,7 +2,7 @@ import type { SubmitEventHandler, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GapReport } from "../../../services/broker/messages.ts";
 import { count } from "../../../services/wording.ts";
-import { TextFilter } from "../checklist/list-controls.tsx";
+import { TextFilter } from "../components/list-controls.tsx";
 import { Answered, Empty, Notes } from "../components/states.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";

@@ -5,7 +5,7 @@ import { Answered, Empty } from "../components/states.tsx";
 import { href, hrefWith, useRoute } from "../router.ts";
 import { useDocuments } from "../specs/documents.tsx";
 import { useCall } from "../use-call.ts";
-import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "./list-controls.tsx";
+import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
 import { Requirements } from "./requirements.tsx";
 import { TestCases } from "./test-cases.tsx";
 
@@ -24,7 +24,6 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   const asked = spec ? { spec, section, role, level: level as Level } : undefined;
   const requirements = useCall("whole_checklist", showsTests ? undefined : asked);
   const tests = useCall("whole_test_list", showsTests && spec ? { spec, section } : undefined);
-  if (!asked) return <Start choices={choices} />;
 
   const tabs = [
     { label: "Requirements", href: hrefWith({ tab: undefined }), isCurrent: !showsTests },
@@ -32,19 +31,16 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   ];
   return (
     <>
-      <div class="toolbar list-toolbar">
-        <DocumentSelect label="Document" param="spec" choices={choices} />
-        <ScopeSelects spec={asked.spec} withRole={!showsTests} />
-        {!showsTests && <ParamSelect label="Level" param="level" none="All" choices={LEVELS} />}
-        <TextFilter label="Filter by text" />
-        {!showsTests && (
-          <ExportButtons
-            fileName={`checklist-${spec}`}
-            save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)}
-          />
-        )}
-      </div>
-      <Tabs label="Lists" tabs={tabs} />
+<div class="toolbar list-toolbar">
+<DocumentSelect label="Document" param="spec" choices={choices} />
+{asked && (<>
+<ScopeSelects spec={asked.spec} withRole={!showsTests} />
+{!showsTests && <ParamSelect label="Level" param="level" none="All" choices={LEVELS} />}
+<TextFilter label="Filter by text" />
+{!showsTests && (<ExportButtons fileName={`checklist-${spec}`} save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)} />)}
+</>)}
+</div>
+{asked ? <Tabs label="Lists" tabs={tabs} /> : <Start />}
       {showsTests ? (
         <Answered call={tests}>{(answer) => <TestCases answer={answer} text={text} />}</Answered>
       ) : (
@@ -54,15 +50,10 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   );
 }
 
-function Start({ choices }: { choices: Choice[] }): VNode {
+function Start(): VNode {
   return (
     <Empty title="Make a checklist" icon="check">
-      <p>Every requirement of a document, with its level, condition and test cases, ready to export.</p>
-      {choices.length > 0 ? (
-        <DocumentSelect label="Document" param="spec" choices={choices} />
-      ) : (
-        <a href={href("library")}>Add a specification first</a>
-      )}
+      <p>Choose a document above, or <a href={href("library")}>add one</a>. You get every requirement with its level, condition and test cases, ready to export.</p>
     </Empty>
   );
 }

@@ -1,14 +1,16 @@
 import { Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Citation } from "../../../model/citation.ts";
+import { runsOf } from "../../../reading/marks/runs.ts";
 import type { ListedRequirement } from "../../../services/requirements.ts";
 import { filterRequirements, sectionKey } from "../../../tools/viewer/list-filters.ts";
 import type { DataOf } from "../api.ts";
 import { CitationLink } from "../components/citation-link.tsx";
 import { Empty } from "../components/states.tsx";
 import { hrefWith } from "../router.ts";
-import { AnswerNotes, Level, Tally } from "./list-parts.tsx";
-import { LongList } from "./long-list.tsx";
+import { Text } from "../specs/text.tsx";
+import { AnswerNotes, Level, Tally } from "../components/list-parts.tsx";
+import { LongList } from "../components/long-list.tsx";
 
 export function Requirements({ answer, text }: { answer: DataOf<"whole_checklist">; text?: string }): VNode {
   const rows = useMemo(() => filterRequirements(answer.requirements.items, text), [answer, text]);
@@ -60,14 +62,14 @@ function Requirement({ id, levels, text, items, leadIn, condition, citation }: L
         ))}
       </div>
       <div>
-        {leadIn && <p class="muted small">{leadIn}</p>}
-        <p>{text}</p>
+        {leadIn && <p class="muted small">{styled(leadIn)}</p>}
+        <p>{styled(text)}</p>
         {items?.map((item) => (
           <p key={item} class="requirement-item">
-            {item}
+            {styled(item)}
           </p>
         ))}
-        {condition && !text.includes(condition) && <p class="muted small">Condition: {condition}</p>}
+        {condition && !text.includes(condition) && <p class="muted small">Condition: {styled(condition)}</p>}
       </div>
       <div class="list-aside small">
         <CitationLink citation={citation} quote={text} />
@@ -75,4 +77,8 @@ function Requirement({ id, levels, text, items, leadIn, condition, citation }: L
       </div>
     </article>
   );
+}
+
+function styled(text: string): VNode {
+  return <Text runs={runsOf(text, [])} />;
 }

@@ -5,8 +5,8 @@ import { filterTests } from "../../../tools/viewer/list-filters.ts";
 import type { DataOf } from "../api.ts";
 import { CitationLink } from "../components/citation-link.tsx";
 import { Empty } from "../components/states.tsx";
-import { AnswerNotes, Tally } from "./list-parts.tsx";
-import { LongList } from "./long-list.tsx";
+import { AnswerNotes, Tally } from "../components/list-parts.tsx";
+import { LongList } from "../components/long-list.tsx";
 
 export function TestCases({ answer, text }: { answer: DataOf<"whole_test_list">; text?: string }): VNode {
   const rows = useMemo(() => filterTests(answer.tests.items, text), [answer, text]);

@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
+import type { TextRange } from "../../../reading/marks/letters.ts";
+import { runsOf } from "../../../reading/marks/runs.ts";
 import type { CitedChange, CitedSide } from "../../../services/compare.ts";
 import { CitationLink } from "../components/citation-link.tsx";
-import { changedWords, type Stretch } from "./changed-words.ts";
+import { Text } from "../specs/text.tsx";
+import { changedWords } from "./changed-words.ts";
 
 export function ChangeRow({ kind, novelty, before, after }: CitedChange): VNode {
   const [gone, come] = before && after ? changedWords(before.text, after.text) : [];
@@ -14,8 +17,8 @@ export function ChangeRow({ kind, novelty, before, after }: CitedChange): VNode 
         {novelty && <span class="badge info">new {novelty.kind}</span>}
         {kind === "level changed" && <span class="small">{levels.join(" → ")}</span>}
       </div>
-      <Side side={before} stretches={gone} Mark="del" isSection={isSection} />
-      <Side side={after} stretches={come} Mark="ins" isSection={isSection} />
+      <Side side={before} changed={gone} Mark="del" isSection={isSection} />
+      <Side side={after} changed={come} Mark="ins" isSection={isSection} />
     </article>
   );
 }
@@ -28,18 +31,21 @@ function toneOf(kind: CitedChange["kind"]): string {
 interface SideProps {
   side?: CitedSide;
   /** Nothing if the other version has no counterpart. */
-  stretches?: Stretch[];
+  changed?: TextRange[];
   Mark: "del" | "ins";
   isSection: boolean;
 }
 
-function Side({ side, stretches, Mark, isSection }: SideProps): VNode {
+function Side({ side, changed, Mark, isSection }: SideProps): VNode {
   if (!side) return <div class="change-side absent" />;
   const { citation, text } = side;
   return (
-    <div class={`change-side ${stretches ? "" : `only-${Mark}`}`}>
+    <div class={`change-side ${changed ? "" : `only-${Mark}`}`}>
       <p class={isSection ? "change-title" : undefined}>
-        {stretches?.map((part, at) => (part.isChanged ? <Mark key={at}>{part.text}</Mark> : part.text)) ?? text}
+        {runsOf(text, changed ?? []).map(({ isMarked, ...run }, at) => {
+ const words = <Text key={at} runs={[run]} />;
+ return isMarked ? <Mark key={at}>{words}</Mark> : words;
+})}
       </p>
       <p class="change-place small">
         <CitationLink citation={citation} quote={isSection ? undefined : text} />

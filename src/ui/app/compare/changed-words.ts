@@ -1,38 +1,19 @@
 import { diffArrays } from "diff";
+import type { TextRange } from "../../../reading/marks/letters.ts";
 
-export interface Stretch {
-  text: string;
-  isChanged: boolean;
-}
-
-/** A word or a number with its decimals, a run of spaces, or any other character. */
-const TOKEN = /[\p{L}\p{N}_]+(?:\.\d+)*|\s+|./gsu;
+/** A word or a number with its decimals, or any other character but a space. */
+const TOKEN = /[\p{L}\p{N}]+(?:\.\d+)*|\S/gu;
 /** Texts that differ by more tokens are marked whole, since the search takes the square of that in time. */
 const MAX_EDITS = 400;
 
-/** Each text in stretches, of which those are changed that the other lacks. */
-export function changedWords(before: string, after: string): [Stretch[], Stretch[]] {
-  const parts = diffArrays([...(before.match(TOKEN) ?? [])], [...(after.match(TOKEN) ?? [])], {
-    maxEditLength: MAX_EDITS,
-  });
-  if (!parts) return [[{ text: before, isChanged: true }], [{ text: after, isChanged: true }]];
-  const stretchesWithout = (other: "added" | "removed"): Stretch[] =>
-    merged(
-      parts
-        .filter((part) => !part[other])
-        .flatMap(({ value, added, removed }) => value.map((text) => ({ text, isChanged: added || removed }))),
-    );
-  return [stretchesWithout("added"), stretchesWithout("removed")];
-}
-
-/** The space between two changed words belongs to their mark. */
-function merged(stretches: Stretch[]): Stretch[] {
-  const result: Stretch[] = [];
-  for (const [at, { text, isChanged: differs }] of stretches.entries()) {
-    const last = result.at(-1);
-    const isChanged = text.trim() === "" ? Boolean(last?.isChanged && stretches[at + 1]?.isChanged) : differs;
-    if (last?.isChanged === isChanged) last.text += text;
-    else result.push({ text, isChanged });
-  }
-  return result;
+/** Where each text has words that the other lacks. */
+export function changedWords(before: string, after: string): [TextRange[], TextRange[]] {
+  const [olds, news] = [[...before.matchAll(TOKEN)], [...after.matchAll(TOKEN)]];
+  const parts = diffArrays(olds, news, { comparator: (a, b) => a[0] === b[0], maxEditLength: MAX_EDITS });
+  if (!parts) return [[{ start: 0, end: before.length }], [{ start: 0, end: after.length }]];
+  const rangesOf = (side: "removed" | "added"): TextRange[] =>
+    parts
+      .filter((part) => part[side])
+      .map(({ value }) => ({ start: value[0]!.index, end: value.at(-1)!.index + value.at(-1)![0].length }));
+  return [rangesOf("removed"), rangesOf("added")];
 }

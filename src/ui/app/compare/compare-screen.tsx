@@ -3,9 +3,9 @@ import { useMemo } from "preact/hooks";
 import type { DocumentChoice } from "../../../services/browse.ts";
 import { filterChanges } from "../../../tools/viewer/list-filters.ts";
 import { type DataOf, download } from "../api.ts";
-import { DocumentSelect, ExportButtons, ScopeSelects, TextFilter } from "../checklist/list-controls.tsx";
-import { AnswerNotes, Tally } from "../checklist/list-parts.tsx";
-import { LongList } from "../checklist/long-list.tsx";
+import { DocumentSelect, ExportButtons, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
+import { AnswerNotes, Tally } from "../components/list-parts.tsx";
+import { LongList } from "../components/long-list.tsx";
 import type { Choice } from "../components/controls.tsx";
 import { Answered, Empty } from "../components/states.tsx";
 import { href, setParams, useRoute } from "../router.ts";
@@ -50,10 +50,11 @@ function Compare({ documents, choices }: { documents: DocumentChoice[]; choices:
 }
 
 function Start({ documents }: { documents: DocumentChoice[] }): VNode {
+  const distinct = documents.filter(({ name }, index) => documents.findIndex((other) => other.name === name) === index);
   // Versions of one specification stand next to each other, the older first.
-  const pairs = documents.flatMap((to, index) => {
-    const from = documents[index - 1];
-    return from?.family === to.family && from.name !== to.name ? { from, to } : [];
+  const pairs = distinct.flatMap((to, index) => {
+    const from = distinct[index - 1];
+    return from?.family === to.family ? { from, to } : [];
   });
   return (
     <Empty title="Compare two versions" icon="document">
@@ -86,7 +87,7 @@ function Changes({
     setParams({ kind: (kinds.includes(kind) ? kinds.filter((own) => own !== kind) : [...kinds, kind]).join() });
   return (
     <div class="scrolls" key={text}>
-      <div class="row list-summary compare-kinds">
+      <div class="row list-summary list-toggles">
         <Tally shown={rows.length} total={items.length} noun="change" />
         {answer.scope && <span class="muted">in {answer.scope}</span>}
         {Object.entries(counts)

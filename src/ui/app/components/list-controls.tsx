@@ -1,8 +1,8 @@
 /** The controls that the checklist and the comparison share. Each keeps its value in the address. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Choice, SearchField, Select } from "../components/controls.tsx";
-import { Icon } from "../components/icon.tsx";
+import { type Choice, SearchField, Select } from "./controls.tsx";
+import { Icon } from "./icon.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 

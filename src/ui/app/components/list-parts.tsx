@@ -1,7 +1,7 @@
 /** What the lists show above and within their rows. */
 import type { VNode } from "preact";
 import { count } from "../../../services/wording.ts";
-import { Notes } from "../components/states.tsx";
+import { Notes } from "./states.tsx";
 
 const LEVEL_TONES: Record<string, string> = {
   shall: "info",
