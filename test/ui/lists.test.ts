@@ -60,7 +60,9 @@ describe("changed words", () => {
     const text = fc.array(fc.constantFrom("a", "bc", " ", "1.5", "\n", "-", "😀")).map((parts) => parts.join(""));
     const property = fc.property(text, text, (...texts) => {
       const [before, after] = changedWords(...texts).map((ranges, side) =>
-        ranges.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), texts[side]).replace(/\s/g, ""),
+        ranges
+          .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), texts[side])
+          .replace(/\s/g, ""),
       );
       expect(before).toBe(after);
     });

@@ -2,11 +2,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { BrokerReport, BrokerResult } from "../../../services/broker/check-broker.ts";
 import { download } from "../api.ts";
-import { ExportButtons } from "../components/list-controls.tsx";
+import { Clauses } from "../captures/parts.tsx";
 import { Icon } from "../components/icon.tsx";
+import { ExportButtons } from "../components/list-controls.tsx";
 import { Empty, Notes } from "../components/states.tsx";
 import { setParams, useRoute } from "../router.ts";
-import { ClauseView, Judgement } from "./broker-parts.tsx";
+import { VerdictBadge } from "./broker-parts.tsx";
 
 const FORMATS = [
   { format: "markdown", label: "Markdown", extension: "md" },
@@ -59,7 +60,7 @@ function Result({ label, verdict, check, detail, clause, packets }: BrokerResult
       <summary>
         <Icon name={isOpen ? "down" : "right"} />
         <span>
-          <Judgement word={verdict} />
+          <VerdictBadge verdict={verdict} />
         </span>
         <code>{label}</code>
         <span>
@@ -69,7 +70,7 @@ function Result({ label, verdict, check, detail, clause, packets }: BrokerResult
       </summary>
       {isOpen && (
         <div class="stack">
-          <ClauseView clause={clause} />
+          <Clauses clauses={[clause]} />
           {packets.length > 0 && <Packets packets={packets} />}
         </div>
       )}

@@ -2,9 +2,10 @@ import type { VNode } from "preact";
 import { quoted } from "../../../protocols/field.ts";
 import type { CitedRecovery, ProxyReport } from "../../../services/broker/proxy-report.ts";
 import { count, joined, someOf } from "../../../services/wording.ts";
+import { Clauses, SeverityBadge } from "../captures/parts.tsx";
 import { CopyButton } from "../components/controls.tsx";
 import { Notes } from "../components/states.tsx";
-import { ClauseView, clock, Judgement } from "./broker-parts.tsx";
+import { clock, VerdictBadge } from "./broker-parts.tsx";
 
 const MAX_CLIENTS = 5;
 const CLIENT_CHARS = 40;
@@ -72,15 +73,13 @@ function Finding({
   return (
     <article class="card broker-card">
       <div class="row">
-        <Judgement word={severity} />
+        <SeverityBadge severity={severity} />
         <span class="muted small">
           {joined([clock(time), someOf(names, MAX_CLIENTS), times > 1 && `${times} times`], " · ")}
         </span>
       </div>
       <p>{text}</p>
-      {clauses.map((clause) => (
-        <ClauseView key={clause.text} clause={clause} />
-      ))}
+      <Clauses clauses={clauses} />
     </article>
   );
 }
@@ -98,8 +97,8 @@ function Recovery({ client, faults, checks }: CitedRecovery): VNode {
             {aspect}
           </dt>,
           <dd key={`${aspect} verdict`}>
-            <Judgement word={verdict} /> {text}
-            {clause && <ClauseView clause={clause} />}
+            <VerdictBadge verdict={verdict} /> {text}
+            {clause && <Clauses clauses={[clause]} />}
           </dd>,
         ])}
       </dl>

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { type ArgsOf, download } from "../api.ts";
 import { type Choice, Tabs } from "../components/controls.tsx";
+import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
 import { Answered, Empty } from "../components/states.tsx";
 import { href, hrefWith, useRoute } from "../router.ts";
 import { useDocuments } from "../specs/documents.tsx";
 import { useCall } from "../use-call.ts";
-import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
 import { Requirements } from "./requirements.tsx";
 import { TestCases } from "./test-cases.tsx";
 
@@ -31,16 +31,23 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   ];
   return (
     <>
-<div class="toolbar list-toolbar">
-<DocumentSelect label="Document" param="spec" choices={choices} />
-{asked && (<>
-<ScopeSelects spec={asked.spec} withRole={!showsTests} />
-{!showsTests && <ParamSelect label="Level" param="level" none="All" choices={LEVELS} />}
-<TextFilter label="Filter by text" />
-{!showsTests && (<ExportButtons fileName={`checklist-${spec}`} save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)} />)}
-</>)}
-</div>
-{asked ? <Tabs label="Lists" tabs={tabs} /> : <Start />}
+      <div class="toolbar list-toolbar">
+        <DocumentSelect label="Document" param="spec" choices={choices} />
+        {asked && (
+          <>
+            <ScopeSelects spec={asked.spec} withRole={!showsTests} />
+            {!showsTests && <ParamSelect label="Level" param="level" none="All" choices={LEVELS} />}
+            <TextFilter label="Filter by text" />
+            {!showsTests && (
+              <ExportButtons
+                fileName={`checklist-${spec}`}
+                save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)}
+              />
+            )}
+          </>
+        )}
+      </div>
+      {asked ? <Tabs label="Lists" tabs={tabs} /> : <Start />}
       {showsTests ? (
         <Answered call={tests}>{(answer) => <TestCases answer={answer} text={text} />}</Answered>
       ) : (
@@ -53,7 +60,10 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
 function Start(): VNode {
   return (
     <Empty title="Make a checklist" icon="check">
-      <p>Choose a document above, or <a href={href("library")}>add one</a>. You get every requirement with its level, condition and test cases, ready to export.</p>
+      <p>
+        Choose a document above, or <a href={href("library")}>add one</a>. You get every requirement with its level,
+        condition and test cases, ready to export.
+      </p>
     </Empty>
   );
 }

@@ -6,11 +6,11 @@ import type { ListedRequirement } from "../../../services/requirements.ts";
 import { filterRequirements, sectionKey } from "../../../tools/viewer/list-filters.ts";
 import type { DataOf } from "../api.ts";
 import { CitationLink } from "../components/citation-link.tsx";
+import { AnswerNotes, Level, Tally } from "../components/list-parts.tsx";
+import { LongList } from "../components/long-list.tsx";
 import { Empty } from "../components/states.tsx";
 import { hrefWith } from "../router.ts";
 import { Text } from "../specs/text.tsx";
-import { AnswerNotes, Level, Tally } from "../components/list-parts.tsx";
-import { LongList } from "../components/long-list.tsx";
 
 export function Requirements({ answer, text }: { answer: DataOf<"whole_checklist">; text?: string }): VNode {
   const rows = useMemo(() => filterRequirements(answer.requirements.items, text), [answer, text]);

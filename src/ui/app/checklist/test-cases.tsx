@@ -4,9 +4,9 @@ import type { ListedTest, TestedSection } from "../../../services/test-wording.t
 import { filterTests } from "../../../tools/viewer/list-filters.ts";
 import type { DataOf } from "../api.ts";
 import { CitationLink } from "../components/citation-link.tsx";
-import { Empty } from "../components/states.tsx";
 import { AnswerNotes, Tally } from "../components/list-parts.tsx";
 import { LongList } from "../components/long-list.tsx";
+import { Empty } from "../components/states.tsx";
 
 export function TestCases({ answer, text }: { answer: DataOf<"whole_test_list">; text?: string }): VNode {
   const rows = useMemo(() => filterTests(answer.tests.items, text), [answer, text]);

@@ -43,9 +43,9 @@ function Side({ side, changed, Mark, isSection }: SideProps): VNode {
     <div class={`change-side ${changed ? "" : `only-${Mark}`}`}>
       <p class={isSection ? "change-title" : undefined}>
         {runsOf(text, changed ?? []).map(({ isMarked, ...run }, at) => {
- const words = <Text key={at} runs={[run]} />;
- return isMarked ? <Mark key={at}>{words}</Mark> : words;
-})}
+          const words = <Text key={at} runs={[run]} />;
+          return isMarked ? <Mark key={at}>{words}</Mark> : words;
+        })}
       </p>
       <p class="change-place small">
         <CitationLink citation={citation} quote={isSection ? undefined : text} />

@@ -1,10 +1,10 @@
 /** The controls that the checklist and the comparison share. Each keeps its value in the address. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Choice, SearchField, Select } from "./controls.tsx";
-import { Icon } from "./icon.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
+import { type Choice, SearchField, Select } from "./controls.tsx";
+import { Icon } from "./icon.tsx";
 
 const INDENT = "\u2003";
 const FORMATS = [
