@@ -1,19 +1,21 @@
-/** Times of checklists, comparisons, test lists and finds at a usual size and at ten times that. All rules are in one section. */
+/** Whole checklists, comparisons, test lists and finds at a usual size and at ten times that. All rules are in one section. */
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { emptyDir } from "../environment.ts";
-import { duration, milliseconds, printTable } from "../measure.ts";
-import { BIN, connectSpecwire } from "../servers.ts";
+import { duration, median, printTable } from "../measure.ts";
+import { BIN } from "../servers.ts";
 
 /** About as many rules as HFP has, of each of three forms. */
 const USUAL = 250;
-const CALLS: [label: string, tool: string, args: Record<string, string>][] = [
-  ["Checklist for a role", "list_spec_requirements", { spec: "new.md", role: "Server" }],
-  ["Comparison", "compare_spec_versions", { from: "old.md", to: "new.md" }],
-  ["Test cases", "list_spec_tests", { spec: "new.md" }],
-  ["Every occurrence", "find_in_specs", { text: "shall", spec: "new.md" }],
+const COMMANDS: [label: string, args: string[]][] = [
+  ["Checklist for a role", ["requirements", "new.md", "--role", "Server"]],
+  ["Comparison", ["diff", "old.md", "new.md"]],
+  ["Test cases", ["tests", "new.md"]],
+  ["Every occurrence", ["find", "shall", "--spec", "new.md"]],
 ];
+const ROUNDS = 3;
+const MS_PER_CLOCK_TICK = 10;
 
 function lines(size: number, line: (number: number) => string): string {
   return Array.from({ length: size }, (_, number) => line(number)).join("\n");
@@ -40,24 +42,35 @@ function suite(size: number): string {
   ].join("\n\n");
 }
 
-async function timesAt(size: number): Promise<number[]> {
+/** Of the child processes that have ended. Linux only. */
+function childrenCpuMs(): number {
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ")[1]!.split(" ").slice(13, 15);
+  return MS_PER_CLOCK_TICK * (Number(user) + Number(system));
+}
+
+function timesAt(size: number): number[] {
   const folder = emptyDir("growth");
   const files = { "old.md": profile(size, 0), "new.md": profile(size, 1), "suite.md": suite(size) };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const flags = ["--specs", folder, "--cache-dir", emptyDir("growth-cache"), "--no-semantic"];
-  execFileSync(process.execPath, [BIN, "index", ...flags], { stdio: "ignore" });
-  const server = await connectSpecwire(flags);
-  const times: number[] = [];
-  for (const [, tool, args] of CALLS) times.push(await milliseconds(() => server.call(tool, args)));
-  await server.close();
-  return times;
+  const cpuMsOf = (args: string[]): number => {
+    const before = childrenCpuMs();
+    execFileSync(process.execPath, [BIN, ...args, ...flags], { stdio: "ignore" });
+    return childrenCpuMs() - before;
+  };
+  cpuMsOf(["index"]);
+  return COMMANDS.map(([, args]) => median(Array.from({ length: ROUNDS }, () => cpuMsOf(args))));
 }
 
+/** The first column is what a start costs, and is taken off both times of the ratio. */
 export async function run(): Promise<void> {
-  const [usual, tenfold] = [await timesAt(USUAL), await timesAt(10 * USUAL)];
+  const [least, usual, tenfold] = [timesAt(1), timesAt(USUAL), timesAt(10 * USUAL)];
   printTable(
-    "Growth",
-    ["", `${3 * USUAL} rules`, `${30 * USUAL} rules`],
-    CALLS.map(([label], index) => [label, duration(usual[index]!), duration(tenfold[index]!)]),
+    "Growth of CPU time",
+    ["", "3 rules", `${3 * USUAL} rules`, `${30 * USUAL} rules`, "Growth"],
+    COMMANDS.map(([label], at) => {
+      const growth = (tenfold[at]! - least[at]!) / Math.max(MS_PER_CLOCK_TICK, usual[at]! - least[at]!);
+      return [label, ...[least, usual, tenfold].map((times) => duration(times[at]!)), `${growth.toFixed(1)}x`];
+    }),
   );
 }

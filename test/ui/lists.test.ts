@@ -8,6 +8,7 @@ import { expectSound, NEEDS_BROWSER, openPage, startViewer } from "../support/vi
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const CUPS = 2000;
+const ALL = (CUPS + 3).toLocaleString("en");
 const cups = Array.from({ length: CUPS }, (_, cup) => `The KU shall fill cup c${cup}.`).join("\n\n");
 const profile = (version, limit, level, more) => `# Kettle Profile
 
@@ -94,11 +95,11 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
   it("compares two versions, filters by the address, and leads to each side's place", async () => {
     const page = await openPage(viewer, "#/compare");
     await page.getByRole("link", { name: "Kettle Profile 1.0 → Kettle Profile 1.1" }).click();
-    await tally(page, `${CUPS + 3} changes`);
+    await tally(page, `${ALL} changes`);
     await page.getByRole("button", { name: "requirement reworded" }).click();
     await page.getByRole("button", { name: "level changed" }).click();
     await page.reload();
-    await tally(page, `2 of ${CUPS + 3} changes`);
+    await tally(page, `2 of ${ALL} changes`);
     expect(await page.locator("del").allTextContents()).toEqual(["should", "100"]);
     expect(await page.locator("ins").allTextContents()).toEqual(["shall", "98"]);
     await expectSound(page, "compare");
@@ -118,7 +119,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
   it("lists every requirement, draws only those in view, and exports what the filters leave", async () => {
     const page = await openPage(viewer, "#/checklist");
     await select(page, "Document").selectOption({ label: "Kettle Profile 1.1" });
-    await tally(page, `${CUPS + 3} requirements`);
+    await tally(page, `${ALL} requirements`);
     await page.getByText(MARKUP).waitFor();
     await expectSound(page, "checklist");
     await page.locator(".long-list-chunk").last().scrollIntoViewIfNeeded();
@@ -146,6 +147,6 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     const page = await openPage(viewer, "#/checklist?spec=new.md&role=Teapot");
     await page.getByRole("alert").getByText('names no role "Teapot"').waitFor();
     await select(page, "Role").selectOption("");
-    await tally(page, `${CUPS + 3} requirements`);
+    await tally(page, `${ALL} requirements`);
   });
 });

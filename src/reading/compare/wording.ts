@@ -104,7 +104,7 @@ export function featuresOf(words: string[]): Set<string> {
 export function smallDifference(before: string, after: string): [gone: string, come: string] | undefined {
   const [a, b] = [before, after].map((text) => withoutLabels(text).split(/\s+/)) as [string[], string[]];
   const isSame = (word: string, other?: string): boolean =>
-    other !== undefined && wordsOf(word).join() === wordsOf(other).join();
+    word === other || (other !== undefined && wordsOf(word).join() === wordsOf(other).join());
   const sameStart = (x: string[], y: string[]): number => {
     const differing = x.findIndex((word, at) => !isSame(word, y[at]));
     return differing < 0 ? x.length : differing;

@@ -4,6 +4,9 @@ import type { CitedChange } from "../../services/compare.ts";
 import type { ListedRequirement } from "../../services/requirements.ts";
 import type { ListedTest } from "../../services/test-wording.ts";
 
+/** Kept from one key to the next. */
+const searchedTexts = new WeakMap<object, string>();
+
 export function filterChanges(changes: CitedChange[], kinds: string[], text = ""): CitedChange[] {
   const ofKinds = changes.filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
   return holding(ofKinds, text, ({ before, after }) =>
@@ -41,11 +44,12 @@ function placeText(citation: Citation): string {
 }
 
 /** The rows that hold every word, in any case and order. */
-function holding<Row>(rows: Row[], text: string, textsOf: (row: Row) => (string | undefined)[]): Row[] {
+function holding<Row extends object>(rows: Row[], text: string, textsOf: (row: Row) => (string | undefined)[]): Row[] {
   const words = text.toLowerCase().match(/\S+/g);
   if (!words) return rows;
   return rows.filter((row) => {
-    const all = textsOf(row).join(" ").toLowerCase();
+    if (!searchedTexts.has(row)) searchedTexts.set(row, textsOf(row).join(" ").toLowerCase());
+    const all = searchedTexts.get(row)!;
     return words.every((word) => all.includes(word));
   });
 }

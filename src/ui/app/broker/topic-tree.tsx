@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { LiveTree } from "../../../services/broker/live-topics.ts";
-import { count } from "../../../services/wording.ts";
 import { Icon } from "../components/icon.tsx";
+import { counted } from "../components/list-parts.tsx";
 import { VirtualList } from "../components/virtual-list.tsx";
 import { setParams, useRoute } from "../router.ts";
 
@@ -89,11 +89,15 @@ function TopicRow({ row, onToggle }: { row: Row; onToggle(topic: string): void }
         {isBranch(row) && <Icon name={isOpen ? "down" : "right"} />}
       </span>
       <span class="topic-name ellipsis">{name || <i class="muted">empty level</i>}</span>
-      {isBranch(row) && <span class="muted small">{count(total.topics, "topic")}</span>}
+      {isBranch(row) && <span class="muted small">{counted(total.topics, "topic")}</span>}
       <code class="muted ellipsis grow">{own?.last.text}</code>
-      {own && own.retained > 0 && <span class="badge">retained</span>}
+      {own && own.retained > 0 && (
+        <span class="badge" title="The broker had a stored message when the subscription began">
+          retained
+        </span>
+      )}
       <span class="topic-count muted small number" title="Messages">
-        {total.messages}
+        {total.messages.toLocaleString("en")}
       </span>
     </>
   );

@@ -1,8 +1,8 @@
 import type { SubmitEventHandler, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GapReport } from "../../../services/broker/messages.ts";
-import { count } from "../../../services/wording.ts";
 import { TextFilter } from "../components/list-controls.tsx";
+import { counted } from "../components/list-parts.tsx";
 import { Answered, Empty, Notes } from "../components/states.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
@@ -68,8 +68,8 @@ export function Topics({ broker }: { broker: string }): VNode {
                 </div>
               )}
               <p class="topic-status muted small">
-                {count(data.topicCount, "topic")} · {count(data.messageCount, "message")} since {clock(data.startedAt)}{" "}
-                · MQTT {data.version}
+                {counted(data.topicCount, "topic")} · {counted(data.messageCount, "message")} since{" "}
+                {clock(data.startedAt)} · MQTT {data.version}
               </p>
             </div>
             <div class="pane">

@@ -10,6 +10,11 @@ const LEVEL_TONES: Record<string, string> = {
   "should not": "warning",
 };
 
+/** "100,000 topics" */
+export function counted(amount: number, noun: string): string {
+  return count(amount, noun).replace(/^\d+/, amount.toLocaleString("en"));
+}
+
 export function Level({ level }: { level: string }): VNode {
   return <span class={`badge ${LEVEL_TONES[level] ?? ""}`}>{level}</span>;
 }
@@ -17,8 +22,8 @@ export function Level({ level }: { level: string }): VNode {
 export function Tally({ shown, total, noun }: { shown: number; total: number; noun: string }): VNode {
   return (
     <strong role="status">
-      {shown < total && `${shown} of `}
-      {count(total, noun)}
+      {shown < total && `${shown.toLocaleString("en")} of `}
+      {counted(total, noun)}
     </strong>
   );
 }
