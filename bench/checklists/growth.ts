@@ -6,8 +6,8 @@ import { emptyDir } from "../environment.ts";
 import { duration, median, printTable } from "../measure.ts";
 import { BIN } from "../servers.ts";
 
-/** About as many rules as HFP has, of each of three forms. */
-const USUAL = 250;
+/** Of each of three forms. With fewer, the times are lost in those of a start. */
+const USUAL = 1000;
 const COMMANDS: [label: string, args: string[]][] = [
   ["Checklist for a role", ["requirements", "new.md", "--role", "Server"]],
   ["Comparison", ["diff", "old.md", "new.md"]],
