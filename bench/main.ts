@@ -35,6 +35,7 @@ const NEED_NO_CORPUS = ["growth", "index-growth", "mcbluetooth", "radio", "dump"
 /** These measure the files of a folder, as in `npm run bench decode-depth DIR`, and run only when named. */
 const FOLDER_SUITES: Record<string, () => Promise<{ run: (folder: string | undefined) => Promise<void> }>> = {
   verdicts: () => import("./verdicts.ts"),
+  highlights: () => import("./highlights/run.ts"),
   formats: () => import("./formats.ts"),
   "first-contact": () => import("./first-contact/run.ts"),
   "decode-depth": () => import("./decode-depth.ts"),

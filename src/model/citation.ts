@@ -91,6 +91,15 @@ export function formatCitation(citation: Citation): string {
     .join(", ");
 }
 
+/** As a `section` argument. With its title, a number means one section even where a document uses it twice. */
+export function citedSection({ part, section, unnumbered, path }: Citation): string {
+  const heading = path.at(-1);
+  if (heading === undefined) return "";
+  // The heading of a Volume or Part is named by that alone.
+  if (part && unnumbered && !section && /^(?:Vol|Part)/.test(unnumbered)) return part;
+  return [part, unnumbered && section ? `${section} > ${unnumbered}` : heading].filter(Boolean).join(", ");
+}
+
 export function formatPages({ page, lastPage = page }: Located): string {
   return `${page === lastPage ? "p." : "pp."} ${range(page, lastPage)}`;
 }

@@ -6,11 +6,14 @@ import { type Citation, documentName } from "../model/citation.ts";
 import { withContext } from "../reading/excerpt.ts";
 import { type Run, runsOf } from "../reading/marks/runs.ts";
 import { likeliest } from "../search/pack/selection.ts";
+import { completed } from "../search/query/completion.ts";
 import type { Hit, Ranking } from "../search/rank/hits.ts";
 import { errataNotes } from "./editions.ts";
 import { currentSnapshot } from "./library-state.ts";
 import { addressOf, hasPictures, type Place, placeOf } from "./places.ts";
 import type { Call } from "./runtime.ts";
+import { type Ranked, rankLibrary } from "./search.ts";
+import type { LibraryPlan } from "./search-plans.ts";
 
 export interface DocumentChoice {
   spec: string;
@@ -32,6 +35,9 @@ export interface ListedResult {
   quote: { label?: string; runs: Run[] }[];
   errata: string[];
 }
+
+/** For so many results the search gathers candidates, which give several times as many sections. */
+const RANKED_RESULTS = 8;
 
 export async function documentChoices(call: Call): Promise<{ documents: DocumentChoice[]; isIndexing: boolean }> {
   const { specs, pending } = await currentSnapshot(call);
@@ -55,6 +61,19 @@ export function builtInEditions({ library }: Call): Map<string, Spec> {
     editions.versions.map((version) => [editionName(editions, version), editions.indexed(version)] as const),
   );
   return new Map(named.filter((entry): entry is [string, Spec] => entry[1] !== undefined));
+}
+
+/** The search for what is typed so far, in the library and the built-in standards. */
+export async function searchAsTyped(
+  call: Call,
+  typed: string,
+  filter?: string,
+): Promise<Ranked<LibraryPlan> & { query: string }> {
+  const builtIn = builtInEditions(call);
+  const { specs } = await currentSnapshot(call);
+  const query = completed(typed, [...specs, ...builtIn.values()]);
+  const editions = [...builtIn.keys()];
+  return { query, ...(await rankLibrary(call, { query, filter, editions, mode: "hybrid", topK: RANKED_RESULTS })) };
 }
 
 /** The likeliest paragraph or row of a hit, and the list that it leads to. */

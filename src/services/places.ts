@@ -6,7 +6,7 @@ import { type Citation, documentName, formatPages } from "../model/citation.ts";
 import type { Located } from "../model/document.ts";
 import { literalPattern } from "../reading/find/literal-pattern.ts";
 import { nthInSection, occurrenceAt } from "../reading/find/occurrence.ts";
-import { findSection, sectionName } from "../reading/find-section.ts";
+import { findSection, sectionName, sectionsNamed } from "../reading/find-section.ts";
 import type { TextRange } from "../reading/marks/letters.ts";
 import { contextOfOccurrence, contextOfRanges, sharePages } from "../reading/marks/page-context.ts";
 import { rangesOfQuote } from "../reading/marks/quotes.ts";
@@ -76,9 +76,16 @@ export async function resolvePlace(call: Call, place: Place): Promise<ResolvedPl
   const resolved = await resolveSpecAt(call, place.spec, place.page);
   const { spec } = resolved;
   const onPage = (page = 0): number => (page && spec.summary.pageCount ? pageView(spec, page).sections[0]! : 0);
-  const section = place.section ? findSection(spec, place.section) : onPage(place.page);
+  const section = place.section ? sectionAt(spec, place.section, place.page) : onPage(place.page);
   const text = new SectionText(spec, section);
   return { ...resolved, section, text, parts: markedParts(spec, section, text, place) };
+}
+
+/** A citation's page tells apart sections of one name, such as the "Notes" of each table. */
+function sectionAt(spec: Spec, name: string, page = 0): number {
+  const named = page ? sectionsNamed(spec, name) : [];
+  const onPage = named.length > 1 ? named.filter((section) => pageView(spec, page).sections.includes(section)) : [];
+  return onPage.length === 1 ? onPage[0]! : findSection(spec, name);
 }
 
 function markedParts(spec: Spec, section: number, text: SectionText, place: Place): TextRange[][] {

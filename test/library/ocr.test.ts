@@ -26,6 +26,8 @@ test("a command reads scanned pages, and every quote from one says that it is OC
   ] as const) {
     expect((await call(tool, args)).text).toMatch(SAYS_OCR);
   }
+  const marked = await call("view_spec_page", { spec: "lantern", page: 6, highlight: "cancel the fade" });
+  expect(marked.text).toContain("1 place highlighted");
   expect((await call("get_spec_section", { spec: "lantern", section: "2.2" })).text).not.toMatch(/OCR/);
 });
 

@@ -102,6 +102,13 @@ describe("pictures", () => {
     expect((await view({ page: 6, highlight: "teapot" })).text).toContain("Nothing is highlighted");
   });
 
+  test("of a quote with cuts and rows, the page's part is marked; of one that the section lacks, nothing", async () => {
+    const rows = "| Opcode | Procedure | Requirement | Parameter |\n|-|-|-|-|\n[…]\n| 0x02 | Extinguish | M | None. |";
+    const quote = `[pp. 4–5]\nTable 3.2 defines the opcodes. The Server shall ignore any octets that follow the parameter.\n[p. 5]\n${rows}`;
+    for (const page of [4, 5]) expect((await view({ page, highlight: quote })).yellowRows.length).toBeGreaterThan(0);
+    expect((await view({ page: 5, highlight: rows.replace("Extinguish", "Explode") })).yellowRows).toEqual([]);
+  });
+
   test("a figure is cropped to what it holds", async () => {
     const figure = await view({ figure: "fig. 3.1", highlight: "Confirmation" });
     expect(figure.height).toBeLessThan(figure.width / 2);

@@ -9,6 +9,7 @@ import { SectionText } from "./section-text.ts";
 /** @param ranges of the section's text */
 export function contextOfRanges(spec: Spec, section: number, ranges: TextRange[], pages: Located): TextInContext {
   let context = "";
+  const optional: TextRange[] = [];
   const marked = ranges.map(() => ({ start: Number.POSITIVE_INFINITY, end: 0 }));
   for (const neighbour of sectionsOnPages(spec, section, pages)) {
     const { text, units } = new SectionText(spec, neighbour);
@@ -17,12 +18,13 @@ export function contextOfRanges(spec: Spec, section: number, ranges: TextRange[]
       context += `${text.slice(unit.start, unit.end)}\n`;
       for (const [index, { start, end }] of neighbour === section ? ranges.entries() : []) {
         if (end <= unit.start || unit.end <= start) continue;
+        if (unit.repeats) optional.push({ start: unit.start + shift, end: unit.end + shift });
         marked[index]!.start = Math.min(marked[index]!.start, Math.max(start, unit.start) + shift);
         marked[index]!.end = Math.min(end, unit.end) + shift;
       }
     }
   }
-  return { context, ranges: marked };
+  return { context, ranges: marked, optional };
 }
 
 /** @param range of the full text, within `section` and on `pages` */

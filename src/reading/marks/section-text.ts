@@ -9,6 +9,8 @@ import type { TextRange } from "./letters.ts";
 export interface TextUnit extends TextRange, Located {
   /** The pieces that hold it, by their place in the section. A table's caption and header are in none. */
   pieces?: TextRange;
+  /** A cell with the text of the one above it, which may span both rows and be printed once. */
+  repeats?: boolean;
 }
 
 /** A block whose texts are units. */
@@ -79,12 +81,13 @@ export class SectionText {
     const { page, captionPage = page } = table;
     const caption = this.add(table.caption, { page: captionPage });
     const header = table.header.map((cell) => this.add(cell, { page }));
-    const rows = table.rows.map((row) => {
+    const rows = table.rows.map((row, index) => {
       const pieces = this.takePieces(1);
       const cells: LaidCell<TextUnit>[] = [];
       for (const [column, cell] of row.cells.entries()) {
         if (column > 0 && row.spanned?.includes(column)) cells.at(-1)!.columns++;
-        else cells.push({ text: this.add(cell, row, pieces), columns: 1 });
+        else
+          cells.push({ text: this.add(cell, row, pieces, table.rows[index - 1]?.cells[column] === cell), columns: 1 });
       }
       return cells;
     });
@@ -96,8 +99,8 @@ export class SectionText {
     return { start: this.nextPiece - count, end: this.nextPiece };
   }
 
-  private add(text: string, { page, lastPage }: Located, pieces?: TextRange): TextUnit {
-    const unit = { start: this.text.length, end: this.text.length + text.length, page, lastPage, pieces };
+  private add(text: string, { page, lastPage }: Located, pieces?: TextRange, repeats?: boolean): TextUnit {
+    const unit = { start: this.text.length, end: this.text.length + text.length, page, lastPage, pieces, repeats };
     this.text += `${text}\n`;
     this.units.push(unit);
     return unit;

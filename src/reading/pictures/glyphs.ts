@@ -1,6 +1,7 @@
 /** The characters of a page with their boxes, as PDFium or OCR has found them. */
+import { widened } from "../../documents/ocr/bitmap.ts";
 import type { PageScan } from "../../documents/ocr/scan.ts";
-import { type Box, centre, contains, transformBox } from "../../documents/pdf/geometry.ts";
+import { type Box, centre, contains, overlap, transformBox } from "../../documents/pdf/geometry.ts";
 import { pageToDisplay } from "../../documents/pdf/page-content.ts";
 import type { Pdf } from "../../documents/pdf/pdfium.ts";
 
@@ -36,13 +37,13 @@ export function typedGlyphs(pdf: Pdf, handle: number, page: number): Glyph[] {
   };
 
   const glyphs: Glyph[] = [];
-  let attached = false;
+  let before: Box | undefined;
   for (let index = 0, count = api.FPDFText_CountChars(textPage); index < count; index++) {
     const character = String.fromCharCode(api.FPDFText_GetUnicode(textPage, index));
     const box = character.trim() ? boxAt(index) : undefined;
     const isShown = box !== undefined && contains(paper, ...centre(box));
-    if (isShown) glyphs.push({ ...box, page, character, attached });
-    attached = isShown;
+    if (isShown) glyphs.push({ ...box, page, character, attached: before !== undefined && touches(before, box) });
+    before = isShown ? box : undefined;
   }
   api.FPDFText_ClosePage(textPage);
   return glyphs;
@@ -68,6 +69,11 @@ export function scannedGlyphs(pdf: Pdf, handle: number, page: number, scan: Page
       return { ...box, page, character, attached: index > 0 };
     });
   });
+}
+
+/** PDFium puts no space between single characters that stand one below the other. */
+function touches(before: Box, box: Box): boolean {
+  return overlap(widened(before, heightOf(before) / 2), box);
 }
 
 export function heightOf({ top, bottom }: Box): number {

@@ -1,13 +1,15 @@
 /** Finds text among the glyphs of some pages, and gives the boxes to mark. What is in doubt is not found. */
 import type { Box } from "../../documents/pdf/geometry.ts";
 import { Letters, type TextRange } from "../marks/letters.ts";
-import { tilesOf } from "../marks/tiles.ts";
+import { align, NOWHERE } from "./align.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
 
 /** Some stretches of all that the index has of the pages. */
 export interface TextInContext {
   context: string;
   ranges: TextRange[];
+  /** What the pages may rightly lack. */
+  optional?: TextRange[];
 }
 
 export interface PageBox extends Box {
@@ -16,11 +18,8 @@ export interface PageBox extends Box {
 
 /** The share of a range's letters that must be found. */
 const MIN_FOUND = 0.7;
-/** In letters. A shorter tile may be words of a running header or a figure, unless it lies beside a longer one. */
-const SURE_TILE = 20;
-/** In heights of a line. */
-const REACH = { beside: 1.6, space: 1.2, slant: 1.5 };
-const NOWHERE = -1;
+/** In heights of a line: the widest space within a box, and the most that a box may grow on a crooked scan. */
+const REACH = { space: 1.2, slant: 1.5 };
 
 export class PrintedText {
   private readonly letters: Letters;
@@ -38,74 +37,23 @@ export class PrintedText {
   }
 
   /** The boxes of each range, or none. */
-  locate({ context, ranges }: TextInContext): PageBox[][] {
+  locate({ context, ranges, optional = [] }: TextInContext): PageBox[][] {
     const read = new Letters(context);
-    const places = this.align(read);
+    const places = align(read, this.letters, (letter) => this.glyphAt[this.letters.offsets[letter]!]!);
+    const isDue = new Uint8Array(places.length).fill(1);
+    for (const { start, end } of optional.map((range) => read.within(range))) isDue.fill(0, start, end);
     return ranges.map((range) => {
       const { start, end } = read.within(range);
       const found = places.subarray(start, end).filter((place) => place !== NOWHERE);
-      if (found.length === 0 || found.length < MIN_FOUND * (end - start)) return [];
+      const due = places.subarray(start, end).filter((_, step) => isDue[start + step]);
+      const judged = due.length > 0 ? due : places.subarray(start, end);
+      const share = judged.filter((place) => place !== NOWHERE).length / judged.length;
+      if (found.length === 0 || share < MIN_FOUND) return [];
       const runs = this.runsOf(found);
       runs[0]!.start -= this.sharedSigns(context.slice(range.start, read.offsets[start]), runs[0]!.start - 1, -1);
       runs.at(-1)!.end += this.sharedSigns(context.slice(read.offsets[end - 1]! + 1, range.end), runs.at(-1)!.end, 1);
       return this.boxesOf(runs);
     });
-  }
-
-  /** For each letter that was read, the printed one. */
-  private align(read: Letters): Int32Array {
-    const places = new Int32Array(read.text.length).fill(NOWHERE);
-    const taken = new Uint8Array(this.letters.text.length);
-    const lay = (start: number, printed: number, length: number): void => {
-      for (let step = 0; step < length; step++) places[start + step] = printed + step;
-      taken.fill(1, printed, printed + length);
-    };
-    const isOnly = (letters: Letters, text: string): boolean =>
-      letters.text.indexOf(text) === letters.text.lastIndexOf(text);
-    for (const tile of tilesOf(read, this.letters)) {
-      const text = read.text.slice(tile.read, tile.read + tile.length);
-      if (tile.length >= SURE_TILE || (isOnly(read, text) && isOnly(this.letters, text)))
-        lay(tile.read, tile.printed, tile.length);
-    }
-
-    // A word that is left goes beside its neighbour: a narrow cell's, or one that a footnote mark cuts off.
-    const words = wordsOf(read);
-    for (const step of [1, -1]) {
-      let neighbour = NOWHERE;
-      for (const { start, end } of step > 0 ? words : words.toReversed()) {
-        if (neighbour !== NOWHERE && places.subarray(start, end).every((place) => place === NOWHERE)) {
-          const printed = this.wordBeside(read.text.slice(start, end), neighbour, step, taken);
-          if (printed !== undefined) lay(start, printed, end - start);
-        }
-        const edge = places[step > 0 ? end - 1 : start]!;
-        if (edge !== NOWHERE) neighbour = edge;
-      }
-    }
-    return places;
-  }
-
-  /** Where a word is printed next to a letter; or else the only place, still free, on its line or the next. */
-  private wordBeside(word: string, neighbour: number, step: number, taken: Uint8Array): number | undefined {
-    const { letters } = this;
-    const isFree = (at: number): boolean =>
-      at >= 0 && letters.text.startsWith(word, at) && !taken.subarray(at, at + word.length).includes(1);
-    const isWord = (at: number): boolean => letters.opensWord(at) && letters.opensWord(at + word.length);
-    const beside = this.glyphOf(neighbour);
-    const isNear = (at: number): boolean => {
-      const glyph = this.glyphOf(at);
-      return glyph.page === beside.page && Math.abs(glyph.bottom - beside.bottom) <= REACH.beside * heightOf(beside);
-    };
-    const next = step > 0 ? neighbour + 1 : neighbour - word.length;
-    if (isFree(next) && (isWord(next) || isNear(next))) return next;
-    const near: number[] = [];
-    for (let at = letters.text.indexOf(word); at >= 0; at = letters.text.indexOf(word, at + 1)) {
-      if (isWord(at) && isFree(at) && isNear(at)) near.push(at);
-    }
-    return near.length === 1 ? near[0] : undefined;
-  }
-
-  private glyphOf(letter: number): Glyph {
-    return this.glyphAt[this.letters.offsets[letter]!]!;
   }
 
   /** Letters that follow each other, as ranges of glyphs, with the punctuation between them. */
@@ -138,11 +86,6 @@ export class PrintedText {
     }
     return boxes;
   }
-}
-
-function wordsOf(letters: Letters): TextRange[] {
-  const starts = [...letters.offsets.keys()].filter((at) => letters.opensWord(at));
-  return starts.map((start, index) => ({ start, end: starts[index + 1] ?? letters.text.length }));
 }
 
 /** Whether a glyph goes on with a line, which may run across the page or along it. */

@@ -1,11 +1,10 @@
 /** What the viewer's screens for specifications need beyond the public tools. */
 import * as z from "zod";
 import { MAX_QUERY_LENGTH } from "../../search/query/parse.ts";
-import { builtInEditions, documentChoices, listedResult } from "../../services/browse.ts";
+import { documentChoices, listedResult, searchAsTyped } from "../../services/browse.ts";
 import { findWindow } from "../../services/find.ts";
 import { drawForScreen } from "../../services/pictures.ts";
 import { locatePlace } from "../../services/places.ts";
-import { rankLibrary } from "../../services/search.ts";
 import { viewOutline, viewSection } from "../../services/section-view.ts";
 import { sectionArgument, specArgument } from "../specs/arguments.ts";
 import { findInSpecs } from "../specs/find-in-specs.ts";
@@ -13,8 +12,7 @@ import { doubtNotes, isIndexing, searchNotes, versionNotes } from "../specs/sear
 import { viewSpecPage } from "../specs/view-spec-page.ts";
 import { defineTool } from "../tool.ts";
 
-/** How many results are listed, and for how many the search gathers candidates. */
-const RESULTS = { listed: 20, ranked: 8 };
+const MAX_RESULTS = 20;
 const MAX_QUOTE_CHARS = 8000;
 const MAX_WINDOW = 500;
 const MAX_WIDTH = 4000;
@@ -51,12 +49,12 @@ const searchResults = defineTool({
   input: z.object({ query: z.string().trim().min(1).max(MAX_QUERY_LENGTH), spec: specArgument.optional() }),
   async run({ query, spec: filter }, context) {
     const { library } = context;
-    const editions = [...builtInEditions(context).keys()];
-    const found = await rankLibrary(context, { query, filter, editions, mode: "hybrid", topK: RESULTS.ranked });
-    const hits = found.hits.slice(0, RESULTS.listed);
+    const found = await searchAsTyped(context, query, filter);
+    const hits = found.hits.slice(0, MAX_RESULTS);
     const shown = hits.map(({ spec }) => spec);
     const doubts = doubtNotes(library, found);
     return {
+      completedTo: found.query === query ? undefined : found.query,
       isIndexing: isIndexing(library, found),
       doubts,
       notes: [...searchNotes(library, found).filter((note) => !doubts.includes(note)), ...versionNotes(found, shown)],

@@ -120,7 +120,7 @@ function Figure({ figure, section }: { figure: Block<"figure">; section: ShownSe
           {page > 0 ? (
             <a href={placeHref({ ...place, page }, { view: "page" })}>See it on page {page}.</a>
           ) : (
-            <span class="muted">The picture itself is only in the document's file.</span>
+            <span class="muted">The picture itself is only in the original.</span>
           )}
         </p>
       )}

@@ -1,5 +1,5 @@
 /** The addresses of places in documents. */
-import type { Citation } from "../../../model/citation.ts";
+import { type Citation, citedSection } from "../../../model/citation.ts";
 import type { Place } from "../../../services/places.ts";
 import { href, type Params, type Route, route } from "../router.ts";
 
@@ -13,11 +13,18 @@ export function placeHref(place: Place, more: Params = {}): string {
 }
 
 export function citationHref(citation: Citation, quote?: string): string {
-  const { file, part, section, unnumbered, path, page } = citation;
-  // With its title, a number means one section even where a document uses it twice.
-  const heading = unnumbered ? [section, unnumbered].filter(Boolean).join(" > ") : path.at(-1);
-  const name = [part, heading].filter(Boolean).join(", ");
-  return placeHref({ spec: file, section: name, page: page || undefined, quote: quote?.slice(0, MAX_QUOTE_CHARS) });
+  const { file: spec, page } = citation;
+  return placeHref({
+    spec,
+    section: citedSection(citation),
+    page: page || undefined,
+    quote: quote?.slice(0, MAX_QUOTE_CHARS),
+  });
+}
+
+/** Whether its link leads to a web page, which a browser will open, unlike a file. */
+export function isPublished({ link }: Citation): boolean {
+  return /^https?:\/\//.test(link);
 }
 
 export function placeIn({ spec = "", section, page, pieces, quote, find, nth }: Route["params"]): Place {

@@ -3,8 +3,9 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCitation } from "../../../model/citation.ts";
 import type { PageBox } from "../../../reading/pictures/printed-text.ts";
-import { Icon, type IconName } from "../components/icon.tsx";
 import { Answered } from "../components/states.tsx";
+import { Control } from "./control.tsx";
+import { showMark } from "./show-mark.ts";
 import { type PagePicture, type PictureArgs, pictureWidth, usePicture } from "./use-picture.ts";
 
 export type PageQuery = Omit<PictureArgs, "width">;
@@ -53,9 +54,7 @@ export function PageFrame({ query, boxes, ahead = [], onTurn, title, notes }: Pa
   const marks = data && isCurrent ? (boxes ?? data.boxes).filter((box) => box.page === data.citation.page) : [];
 
   useLayoutEffect(() => {
-    const mark = scroller.current!.querySelector(".page-marks");
-    if (mark && marks.length > 0) showMark(scroller.current!, mark.querySelector("g")!);
-    else if (isCurrent) scroller.current!.scrollTop = 0;
+    if (isCurrent) showMark(scroller.current!, scroller.current!.querySelector(".page-marks g:has(rect)"));
   }, [JSON.stringify(marks), data?.citation.file, data?.citation.page, cssWidth]);
 
   const turn = (step: number): (() => void) | undefined =>
@@ -118,29 +117,6 @@ function Paper({ picture, marks, cssWidth }: { picture: PagePicture; marks: Page
       </svg>
     </div>
   );
-}
-
-/** It keeps the focus when it has nothing more to do, which a disabled button would drop. */
-export function Control({ icon, label, onClick }: { icon: IconName; label: string; onClick?: () => void }): VNode {
-  return (
-    <button
-      type="button"
-      class="button quiet"
-      aria-label={label}
-      title={label}
-      aria-disabled={!onClick}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-    </button>
-  );
-}
-
-/** Moves this pane alone: `scrollIntoView` would move a host's page too. What is taller than the pane shows its start. */
-export function showMark(pane: Element, mark: Element): void {
-  const [frame, box] = [pane.getBoundingClientRect(), mark.getBoundingClientRect()];
-  const above = Math.max(MARGIN, (frame.height - box.height) / 3);
-  pane.scrollBy(box.left - frame.left - Math.max(MARGIN, (frame.width - box.width) / 2), box.top - frame.top - above);
 }
 
 function neighbours(picture: PagePicture): number[] {

@@ -8,10 +8,10 @@ import { Icon } from "../components/icon.tsx";
 import { Answered, ErrorNote } from "../components/states.tsx";
 import { href, navigate, setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
+import { Control } from "./control.tsx";
 import { DocumentList, useDocuments } from "./documents.tsx";
 import { placeHref, placeIn } from "./links.ts";
 import { OutlineTree } from "./outline-tree.tsx";
-import { Control } from "./page-frame.tsx";
 import { PrintedPlace } from "./printed-place.tsx";
 import { SectionArticle } from "./section-article.tsx";
 

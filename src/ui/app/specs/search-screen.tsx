@@ -70,7 +70,13 @@ function NothingFound({ found, findHref }: { found: Found; findHref: string }): 
   );
 }
 
-function Results({ found: { results, doubts, notes }, selected }: { found: Found; selected: number }): VNode {
+function Results({
+  found: { results, doubts, notes, completedTo },
+  selected,
+}: {
+  found: Found;
+  selected: number;
+}): VNode {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     if (selected > 0) list.current!.children[selected]?.scrollIntoView({ block: "nearest" });
@@ -82,6 +88,11 @@ function Results({ found: { results, doubts, notes }, selected }: { found: Found
   };
   return (
     <div class="scrolls">
+      {completedTo && (
+        <p class="results-completed small muted">
+          Showing results for <strong>{completedTo}</strong>
+        </p>
+      )}
       <Notes notes={doubts} />
       <ol ref={list} class="results" aria-label="Results" onKeyDown={onKeyDown}>
         {results.map((result, index) => (

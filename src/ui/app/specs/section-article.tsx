@@ -6,9 +6,9 @@ import { CopyButton } from "../components/controls.tsx";
 import { Icon } from "../components/icon.tsx";
 import { Notes } from "../components/states.tsx";
 import { Blocks } from "./blocks.tsx";
-import { placeHref } from "./links.ts";
+import { isPublished, placeHref } from "./links.ts";
 import { MarkNote } from "./mark-note.tsx";
-import { showMark } from "./page-frame.tsx";
+import { showMark } from "./show-mark.ts";
 import { Text } from "./text.tsx";
 
 const HEADINGS = ["h2", "h3", "h4", "h5", "h6"] as const;
@@ -17,18 +17,24 @@ const HEADINGS = ["h2", "h3", "h4", "h5", "h6"] as const;
 export function SectionArticle({ view }: { view: SectionView }): VNode {
   const { above, sections, below, previous, next } = view;
   const scroller = useRef<HTMLElement>(null);
+  const wasClicked = useRef(false);
   const { place } = sections[0]!;
   const address = placeHref(place, { view: undefined });
 
   useLayoutEffect(() => {
     const pane = scroller.current!;
-    const mark = pane.querySelector("mark");
     if (history.state?.address === address) pane.scrollTop = history.state.scrollTop;
-    else if (mark) showMark(pane, mark);
-    else pane.scrollTop = 0;
+    else showMark(pane, pane.querySelector("mark"));
+    // The link that was followed is gone, and the keyboard would start again from the top bar.
+    if (wasClicked.current && document.activeElement === document.body) pane.focus({ preventScroll: true });
+    wasClicked.current = false;
   }, [view]);
   const remember = (): void => history.replaceState({ address, scrollTop: scroller.current!.scrollTop }, "");
-  const focusable = { tabIndex: 0, onScrollEnd: remember, onClickCapture: remember };
+  const onClickCapture = (): void => {
+    wasClicked.current = true;
+    remember();
+  };
+  const focusable = { tabIndex: 0, onScrollEnd: remember, onClickCapture };
 
   return (
     <>
@@ -93,6 +99,11 @@ function Heading({ section: { place, depth, heading, citation } }: { section: Sh
       {citation.page > 0 && (
         <a class="small" href={placeHref(place, { view: "page" })} title="Show the printed page">
           {formatPages(citation)}
+        </a>
+      )}
+      {isPublished(citation) && (
+        <a class="small" href={citation.link} target="_blank" rel="noreferrer" title="Open the publisher's text">
+          Source
         </a>
       )}
       <CopyButton text={cited} label={`Copy “${cited}”`} iconOnly />
