@@ -50,7 +50,15 @@ export function findSection(spec: Spec, name: string): number {
 /** Every section that a name can mean. A number with another section's title means none. */
 export function sectionsNamed(spec: Spec, name: string): number[] {
   const ordinal = ORDINAL.exec(name);
-  const text = name.replace(ORDINAL, "").replace(PAGES, "");
+  if (!ordinal) return sectionsCalled(spec, name);
+  // A title may end so itself: "Channel Selection algorithm #2".
+  const own = sectionsCalled(spec, name).filter((index) => spec.heading(index).title.endsWith(`#${ordinal[1]}`));
+  const position = Number(ordinal[1]);
+  return own.length > 0 ? own : sectionsCalled(spec, name.replace(ORDINAL, "")).slice(position - 1, position);
+}
+
+function sectionsCalled(spec: Spec, name: string): number[] {
+  const text = name.replace(PAGES, "");
   const { inPart, rest, isPart } = splitPart(spec, text);
   const interpretations = [
     () => (isPart && !rest ? partHeadings(spec, inPart) : []),
@@ -61,7 +69,7 @@ export function sectionsNamed(spec: Spec, name: string): number[] {
   ];
   for (const interpret of interpretations) {
     const found = interpret();
-    if (found.length > 0) return ordinal ? found.slice(Number(ordinal[1]) - 1, Number(ordinal[1])) : found;
+    if (found.length > 0) return found;
   }
   return [];
 }

@@ -175,7 +175,7 @@ test("a reference knows where it stands, and in a list each number does", () => 
 });
 
 test("another decoder reads a PNG's pixels back", () => {
-  const pixels = Uint8Array.from({ length: 3 * 5 * 2 }, (_, index) => 8 * index);
-  const { width, height, data } = PNG.sync.read(Buffer.from(encodePng({ pixels, width: 5, height: 2 })));
-  expect([width, height, [...data].filter((_, index) => index % 4 < 3)]).toEqual([5, 2, [...pixels]]);
+  const rows = Uint8Array.of(9, 1, 2, 3, 4, 5, 6, 9, 7, 8, 9, 10, 11, 12);
+  const { width, height, data } = PNG.sync.read(Buffer.from(encodePng({ rows, width: 2, height: 2 })));
+  expect([width, height, ...data]).toEqual([2, 2, 1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 255, 10, 11, 12, 255]);
 });

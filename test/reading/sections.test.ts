@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { formatCitation } from "../../src/model/citation.ts";
+import { citedSection, formatCitation } from "../../src/model/citation.ts";
 import { findSection, sectionName } from "../../src/reading/find-section.ts";
 import { outlineRow, sectionsBelow } from "../../src/reading/outline.ts";
 import { readSection } from "../../src/reading/read-section.ts";
@@ -57,7 +57,15 @@ describe("naming a section", () => {
     for (const [index, { title }] of headings.entries()) {
       expect(findSection(spec, sectionName(spec, index))).toBe(index);
       if (title !== "Notes") expect(findSection(spec, formatCitation(spec.cite(index)))).toBe(index);
+      if (title !== "Notes") expect(findSection(spec, citedSection(spec.cite(index)))).toBe(index);
     }
+  });
+
+  test("a title that ends like an ordinal is found by it", () => {
+    const methods = specOf(documentOf([["# 1 Brewing method #2"], ["# 2 Brewing method #1"]]));
+    expect(["1 Brewing method #2", "Brewing method #2", "method #1"].map((name) => findSection(methods, name))).toEqual(
+      [0, 0, 1],
+    );
   });
 
   test("any text finds a section or gets a clear error", () => {

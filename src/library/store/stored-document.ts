@@ -36,6 +36,7 @@ export class StoredDocument {
   readonly derived = new Map<unknown, unknown>();
   private loadedLayout?: StoredLayout;
   private loadedOutline?: Outline;
+  private lastFullText?: WeakRef<FullText>;
   private loadedKeys?: Float64Array;
   private readonly sections = new LRUCache<number, LoadedSection>({ max: MAX_CACHED_SECTIONS });
 
@@ -61,9 +62,12 @@ export class StoredDocument {
     return this.loadedKeys;
   }
 
-  /** Not kept, since one search of a library would leave all of its text in memory. */
+  /** Kept only until the next collection of garbage, since one search of a library would leave all of its text in memory. */
   readFullText(): FullText {
-    return JSON.parse(this.index.part(this.id, "fullText") as string) as FullText;
+    const fullText =
+      this.lastFullText?.deref() ?? (JSON.parse(this.index.part(this.id, "fullText") as string) as FullText);
+    this.lastFullText = new WeakRef(fullText);
+    return fullText;
   }
 
   section(position: number): LoadedSection {

@@ -2,7 +2,7 @@
 import type { Box } from "../../documents/pdf/geometry.ts";
 import type { Pdf } from "../../documents/pdf/pdfium.ts";
 import type { Band } from "../../model/document.ts";
-import { encodePng, type RgbImage } from "./png.ts";
+import { encodePng, type RgbImage, rowBytes } from "./png.ts";
 
 export interface Drawing {
   /** The whole page if missing. */
@@ -41,33 +41,44 @@ export function drawPicture(pdf: Pdf, page: number, { band, marks = [], width }:
   const most = width ? FOR_SCREEN : FOR_MODEL;
   const fitting = Math.min(most.edge / Math.max(right, bottom - top), Math.sqrt(most.pixels / right / (bottom - top)));
   for (let scale = Math.min(width ? width / right : MODEL_SCALE, fitting); ; scale *= 0.75) {
-    const image = rasterize(pdf, page, area, scale);
-    for (const box of marks) tint(image, { ...box, top: box.top - top, bottom: box.bottom - top }, scale);
-    const png = encodePng(image);
-    if (png.length <= most.bytes) return { png, width: image.width, height: image.height, area };
+    const size = (points: number): number => Math.max(1, Math.floor(points * scale));
+    const picture = { width: size(right), height: size(bottom - top), area };
+    const png = withRaster(pdf, picture, (bitmap, image) => {
+      const shift = -Math.round(top * scale);
+      pdf.api.FPDF_RenderPageBitmap(bitmap, page, 0, shift, picture.width, size(pageHeight), 0, RENDER_FLAGS);
+      for (const box of marks) tint(image(), { ...box, top: box.top - top, bottom: box.bottom - top }, scale);
+      return encodePng(image());
+    });
+    if (png.length <= most.bytes) return { ...picture, png };
   }
 }
 
-function rasterize(pdf: Pdf, page: number, { top, right, bottom }: Box, scale: number): RgbImage {
+/** Lends a white bitmap of PDFium's, and a view of its pixels, which must be taken anew after PDFium's memory has grown. */
+function withRaster<T>(
+  pdf: Pdf,
+  { width, height }: Pick<RgbImage, "width" | "height">,
+  use: (bitmap: number, image: () => RgbImage) => T,
+): T {
   const { api } = pdf;
-  const size = (points: number): number => Math.max(1, Math.floor(points * scale));
-  const [width, height] = [size(right), size(bottom - top)];
-  const start = api.pdfium.wasmExports.malloc(3 * width * height);
+  const length = rowBytes(width) * height;
+  // PDFium takes its rows to begin at their first pixel, so its last one ends a byte later.
+  const start = api.pdfium.wasmExports.malloc(length + 1);
   if (!start) throw new Error("out of memory");
-  const bitmap = api.FPDFBitmap_CreateEx(width, height, THREE_BYTE_FORMAT, start, 3 * width);
-  api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-  const wholeHeight = size(api.FPDF_GetPageHeightF(page));
-  api.FPDF_RenderPageBitmap(bitmap, page, 0, -Math.round(top * scale), width, wholeHeight, 0, RENDER_FLAGS);
-  const pixels = pdf.heap.HEAPU8.slice(start, start + 3 * width * height);
-  api.FPDFBitmap_Destroy(bitmap);
-  api.pdfium.wasmExports.free(start);
-  return { pixels, width, height };
+  const bitmap = api.FPDFBitmap_CreateEx(width, height, THREE_BYTE_FORMAT, start + 1, rowBytes(width));
+  try {
+    api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+    return use(bitmap, () => ({ rows: pdf.heap.HEAPU8.subarray(start, start + length), width, height }));
+  } finally {
+    api.FPDFBitmap_Destroy(bitmap);
+    api.pdfium.wasmExports.free(start);
+  }
 }
 
 /** Taking the blue away turns paper yellow and leaves ink dark. */
-function tint({ pixels, width, height }: RgbImage, box: Box, scale: number): void {
+function tint({ rows, width, height }: RgbImage, box: Box, scale: number): void {
   const within = (points: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(points * scale)));
   for (let y = within(box.top, height); y < within(box.bottom, height); y++) {
-    for (let x = within(box.left, width); x < within(box.right, width); x++) pixels[3 * (y * width + x) + 2] = 0;
+    for (let x = within(box.left, width); x < within(box.right, width); x++)
+      rows[y * rowBytes(width) + 1 + 3 * x + 2] = 0;
   }
 }

@@ -41,9 +41,13 @@ export function typedGlyphs(pdf: Pdf, handle: number, page: number): Glyph[] {
   for (let index = 0, count = api.FPDFText_CountChars(textPage); index < count; index++) {
     const character = String.fromCharCode(api.FPDFText_GetUnicode(textPage, index));
     const box = character.trim() ? boxAt(index) : undefined;
-    const isShown = box !== undefined && contains(paper, ...centre(box));
-    if (isShown) glyphs.push({ ...box, page, character, attached: before !== undefined && touches(before, box) });
-    before = isShown ? box : undefined;
+    if (!box || !contains(paper, ...centre(box))) {
+      before = undefined;
+      continue;
+    }
+    const { left, top, right, bottom } = box;
+    glyphs.push({ left, top, right, bottom, page, character, attached: before !== undefined && touches(before, box) });
+    before = box;
   }
   api.FPDFText_ClosePage(textPage);
   return glyphs;

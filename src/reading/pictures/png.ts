@@ -2,26 +2,29 @@
 import { crc32, deflateSync } from "node:zlib";
 
 export interface RgbImage {
-  /** Three bytes to the pixel, row by row. */
-  pixels: Uint8Array;
+  /** Each of `rowBytes`: one for its filter, and then three to the pixel. */
+  rows: Uint8Array;
   width: number;
   height: number;
 }
 
 const SIGNATURE = Buffer.from("89504e470d0a1a0a", "hex");
 const EIGHT_BIT_RGB = [8, 2, 0, 0, 0];
-/** Higher levels save a twentieth of the bytes, for half as much time again. */
-const DEFLATE_LEVEL = 2;
+/** Level 3 saves a thirtieth of the bytes, and takes longer. One output buffer holds most pages. */
+const DEFLATE = { level: 1, chunkSize: 2 ** 19 };
+const NO_FILTER = 0;
 
-export function encodePng({ pixels, width, height }: RgbImage): Uint8Array {
-  const rowBytes = 3 * width;
-  // Each row begins with its filter, and 0 is none.
-  const rows = new Uint8Array((1 + rowBytes) * height);
-  for (let y = 0; y < height; y++) rows.set(pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * (1 + rowBytes) + 1);
+/** A page is drawn in this layout, which spares two copies of its megabytes. */
+export function rowBytes(width: number): number {
+  return 1 + 3 * width;
+}
+
+export function encodePng({ rows, width, height }: RgbImage): Uint8Array {
+  for (let y = 0; y < height; y++) rows[y * rowBytes(width)] = NO_FILTER;
   return Buffer.concat([
     SIGNATURE,
     chunk("IHDR", Buffer.concat([uint32(width), uint32(height), Buffer.from(EIGHT_BIT_RGB)])),
-    chunk("IDAT", deflateSync(rows, { level: DEFLATE_LEVEL })),
+    chunk("IDAT", deflateSync(rows, DEFLATE)),
     chunk("IEND", Buffer.alloc(0)),
   ]);
 }

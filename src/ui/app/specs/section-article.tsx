@@ -17,6 +17,7 @@ const HEADINGS = ["h2", "h3", "h4", "h5", "h6"] as const;
 export function SectionArticle({ view }: { view: SectionView }): VNode {
   const { above, sections, below, previous, next } = view;
   const scroller = useRef<HTMLElement>(null);
+  const notes = [...view.readingProblems, ...view.notes];
   const wasClicked = useRef(false);
   const { place } = sections[0]!;
   const address = placeHref(place, { view: undefined });
@@ -38,7 +39,10 @@ export function SectionArticle({ view }: { view: SectionView }): VNode {
 
   return (
     <>
-      <MarkNote outcome={view.outcome} where="in this section" />
+      <div class="spec-notes" {...(notes.length > 1 && { tabIndex: 0 })}>
+        <Notes notes={notes} />
+        <MarkNote outcome={view.outcome} where="in this section" />
+      </div>
       <section ref={scroller} class="scrolls" aria-label="Text" {...focusable}>
         <article key={address} class="spec-text">
           {above.length > 0 && (
@@ -48,7 +52,6 @@ export function SectionArticle({ view }: { view: SectionView }): VNode {
               ))}
             </nav>
           )}
-          <Notes notes={[...view.readingProblems, ...view.notes]} />
           {sections.map((section) => (
             <section key={section.place.section}>
               <Heading section={section} />
