@@ -1,20 +1,21 @@
 /** Bundles the program into dist/: a few files load in half the time of its modules. */
-import { chmodSync, readFileSync, rmSync } from "node:fs";
-import { build, type InputOptions, type Plugin } from "rolldown";
+
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build, type InputOptions, type OutputOptions, type Plugin } from "rolldown";
 import manifest from "../package.json" with { type: "json" };
 import { sha256 } from "../src/system/files.ts";
 import { buildViewer } from "./build-viewer.ts";
 import { bundleMqtt } from "./bundle-mqtt.ts";
 import { writeDeclarations } from "./declarations.ts";
 import { modulesIn, writeThirdPartyNotices } from "./third-party-notices.ts";
+import { warmUp } from "./warm-up.ts";
 
 const READ_WORKER = "src/services/read-worker.ts";
 
-/** A third quicker, for work on the program alone. */
+/** For work on the program alone, leaving out the library and the warm-up is twice as quick. */
 const withLibrary = !process.argv.includes("--no-library");
 
 const ENTRY_POINTS = {
-  specwire: "src/cli/main.ts",
   "read-process": "src/library/indexing/read-process.ts",
   "read-worker": READ_WORKER,
   "render-worker": "src/reading/pictures/render-worker.ts",
@@ -44,13 +45,14 @@ const withoutDebug: Plugin = {
   },
 };
 
-/** V8 reads a large table faster as JSON than as an object literal. */
+/** V8 reads a large table faster as JSON than as an object literal, and fastest in ASCII. */
 const tablesAsText: Plugin = {
   name: "tables-as-text",
   load: {
     filter: { id: /src.protocols.*\.json$/ },
     handler(id) {
-      const json = JSON.stringify(JSON.parse(readFileSync(id, "utf8")));
+      const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+      const json = JSON.stringify(JSON.parse(readFileSync(id, "utf8"))).replace(/[^ -~]/g, escaped);
       return { code: `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(json)});`, moduleType: "js" };
     },
   },
@@ -77,8 +79,11 @@ const CAPTURE_CHUNKS = [
   },
 ];
 
+const MODULES: OutputOptions = { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs" };
+const COMMON_JS: OutputOptions = { format: "cjs", strict: true, dynamicImportInCjs: false };
+
 const options: InputOptions = {
-  plugins: [privateZod, withoutDebug, tablesAsText],
+  plugins: [withoutDebug, tablesAsText],
   platform: "node",
   // ws tries the last two, and does without them.
   external: [
@@ -103,32 +108,48 @@ async function indexFormat(): Promise<string> {
 const format = await indexFormat();
 const define = { BUILD: JSON.stringify({ version: manifest.version, indexFormat: format }) };
 rmSync("dist", { recursive: true, force: true });
-// Each by itself: what they share would be cut into many small files, which are slow to load.
-const bundles = await build(
-  Object.entries(ENTRY_POINTS).map(([name, path]) => ({
+
+function bundle(name: string, path: string, output: OutputOptions): BuildOptions {
+  // All that loads at the start is one file. The entry stays out: it may await code that imports that file.
+  const start = {
+    name: `${name}-start`,
+    tags: ["$initial" as const],
+    test: (id: string) => !id.replaceAll("\\", "/").endsWith(path),
+  };
+  return {
     ...options,
     input: { [name]: path },
+    plugins: [name === "index" && privateZod, options.plugins],
     transform: { ...options.transform, define },
     output: {
       dir: "dist",
       minify: true,
+      // V8 then holds the source in one byte a character.
+      charset: "ascii",
       sourcemap: true,
       sourcemapExcludeSources: true,
-      // All that loads at the start is one file. The entry stays out: it awaits code that imports that file.
-      codeSplitting: {
-        groups: [
-          {
-            name: `${name}-start`,
-            tags: ["$initial" as const],
-            test: (id: string) => !id.replaceAll("\\", "/").endsWith(path),
-          },
-          ...CAPTURE_CHUNKS,
-        ],
-      },
+      codeSplitting: { groups: [start, ...CAPTURE_CHUNKS] },
+      ...output,
     },
-  })),
-);
+  };
+}
+
+// Each by itself: what they share would be cut into many small files, which are slow to load.
+const bundles = await build([
+  // V8 keeps the compiled code of scripts alone, and so the launcher runs this one as CommonJS.
+  bundle("cli", "src/cli/main.ts", { ...COMMON_JS, entryFileNames: "[name]-[hash].js" }),
+  ...Object.entries(ENTRY_POINTS).map(([name, path]) => bundle(name, path, MODULES)),
+]);
+await build({
+  ...options,
+  input: "src/cli/launch.ts",
+  transform: { ...options.transform, define: { CLI_BUNDLE: JSON.stringify(`./${bundles[0]!.output[0].fileName}`) } },
+  output: { ...COMMON_JS, file: manifest.bin.specwire },
+});
+// The launcher's name ends in .js, and Node's loader of ES modules would add a tenth to every start.
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync(manifest.bin.specwire, 0o755);
 writeThirdPartyNotices([...modulesIn(bundles), ...(await buildViewer())]);
 if (withLibrary) writeDeclarations();
 await bundleMqtt(format);
+if (withLibrary) warmUp(manifest.bin.specwire);

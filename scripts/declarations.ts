@@ -1,6 +1,6 @@
 /** Writes the library's type declarations to dist/types. They stand alone: a user has none of our dependencies' types. */
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -17,6 +17,7 @@ export function writeDeclarations(): void {
       requireStandalone(name, readFileSync(file, "utf8"));
       cpSync(file, join("dist/types", `${name}.d.ts`));
     }
+    writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

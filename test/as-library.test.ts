@@ -7,7 +7,7 @@ import { endlessPdf } from "./support/pdfs.ts";
 import { describeWith, MODEL_DIR, needs } from "./support/requirements.ts";
 import { EXAMPLES, runCli, tempDir } from "./support/specwire.ts";
 
-const LIBRARY = pathToFileURL(resolve("dist/index.js")).href;
+const LIBRARY = pathToFileURL(resolve("dist/index.mjs")).href;
 const CAPTURE = resolve("examples/captures/lamp-pairing.btsnoop");
 const { openSpecwire, ToolError } = await import(LIBRARY);
 
@@ -17,9 +17,19 @@ function open(options = {}) {
 
 test("a first call indexes, and gives the command's text and data", async () => {
   const specwire = await open({ pin: "lantern@1.0" });
-  const { data, text } = await specwire.call("search_specifications", { query: "overheating" });
+  const { data, text } = await specwire.call("search_specifications", { query: "overheating", mode: "bm25" });
   await specwire.close();
-  const command = ["search", "overheating", "--specs", EXAMPLES, "--no-semantic", "--pin", "lantern@1.0"];
+  const command = [
+    "search",
+    "overheating",
+    "--mode",
+    "bm25",
+    "--specs",
+    EXAMPLES,
+    "--no-semantic",
+    "--pin",
+    "lantern@1.0",
+  ];
   expect(text).toContain("Lantern Service 1.0, §4.2.1");
   expect((await runCli(command)).stdout).toBe(`${text}\n`);
   expect(JSON.parse((await runCli([...command, "--json"])).stdout)).toEqual(data);

@@ -18,7 +18,7 @@ export async function withSession(
   work: (call: CallTool) => Promise<unknown>,
   settings = settingsOf(command),
 ): Promise<void> {
-  const runtime = openRuntime(settings);
+  const runtime = openRuntime({ ...settings, isBrief: true });
   const { format, ...imageFlags } = command.optsWithGlobals<{ format?: string } & ImageFlags>();
   const interruption = new AbortController();
   const { signal } = interruption;

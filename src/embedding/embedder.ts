@@ -1,30 +1,45 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import type { Tokenizer } from "@huggingface/tokenizers";
 import type * as Onnx from "onnxruntime-common";
 import { messageOf, SpecwireError } from "../model/errors.ts";
-import type { ModelFiles } from "./model-files.ts";
+import { isOwnTokenizer, type ModelFiles } from "./model-files.ts";
+import type { Encode } from "./tokenizer.ts";
 
 /** The length that the model was tuned for. A longer text is read in several windows, never cut. */
 const WINDOW_TOKENS = 256;
 /** A unit vector's components stay well below a half, so this spends the range of a byte on them. */
 export const VECTOR_SCALE = 300;
+/**
+ * Optimising the graph is half of its load, and saves a tenth of each run. It also rounds otherwise, so every front
+ * end does without it for queries, and all give the same answer.
+ */
+const SESSIONS = {
+  passages: {},
+  queries: { graphOptimizationLevel: "disabled" },
+  "a few queries": { graphOptimizationLevel: "disabled", enableCpuMemArena: false },
+} as const;
 
 /** The one module that touches ONNX Runtime, which loads in only one thread of a process. */
 export class Embedder {
   private constructor(
     private readonly onnx: typeof Onnx,
     private readonly session: Onnx.InferenceSession,
-    private readonly tokenizer: Tokenizer,
+    private readonly encode: Encode,
   ) {}
 
-  static async load(model: ModelFiles, threads = 1): Promise<Embedder> {
+  static async load(model: ModelFiles, use: keyof typeof SESSIONS, threads = 1): Promise<Embedder> {
     try {
       const onnx = createRequire(import.meta.url)("onnxruntime-node") as typeof Onnx;
-      const { Tokenizer } = await import("@huggingface/tokenizers");
-      const tokenizer = new Tokenizer(JSON.parse(await readFile(model.tokenizer, "utf8")), {});
-      const options = { intraOpNumThreads: threads, interOpNumThreads: 1, logSeverityLevel: 3 } as const;
-      return new Embedder(onnx, await onnx.InferenceSession.create(model.weights, options), tokenizer);
+      const { fullEncoder, sparingEncoder } = await import("./tokenizer.ts");
+      const file = await readFile(model.tokenizer);
+      const encode = (use === "a few queries" && isOwnTokenizer(file) ? sparingEncoder : fullEncoder)(file.toString());
+      const options = {
+        intraOpNumThreads: threads,
+        interOpNumThreads: 1,
+        logSeverityLevel: 3,
+        ...SESSIONS[use],
+      } as const;
+      return new Embedder(onnx, await onnx.InferenceSession.create(model.weights, options), encode);
     } catch (cause) {
       const problem = `The embedding model did not load (${messageOf(cause)}).`;
       throw new SpecwireError("unavailable", problem, `Remove ${model.weights} to have it fetched again.`, { cause });
@@ -36,7 +51,7 @@ export class Embedder {
    * on a CPU, and an int8 model's result for a text would depend on the others in its batch.
    */
   async embed(text: string): Promise<Int8Array> {
-    const ids = this.tokenizer.encode(text).ids;
+    const ids = this.encode(text);
     const inner = ids.slice(1, -1);
     const windows = Math.max(1, Math.ceil(inner.length / (WINDOW_TOKENS - 2)));
     const step = Math.ceil(inner.length / windows);

@@ -71,6 +71,10 @@ export async function fetchModel(settings: Settings, signal: AbortSignal): Promi
   }
 }
 
+export function isOwnTokenizer(file: Buffer): boolean {
+  return file.length === TOKENIZER.bytes;
+}
+
 function cachedModelDir(cacheDir: string): string {
   return join(cacheDir, "models", REPOSITORY);
 }

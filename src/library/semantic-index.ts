@@ -122,7 +122,7 @@ export class SemanticIndex {
   /** @returns nothing if the model turns out not to load; `obstacle` then says why */
   async embedQuery(text: string): Promise<Int8Array | undefined> {
     if (this.obstacle) return undefined;
-    this.embedder ??= Embedder.load(this.model!);
+    this.embedder ??= Embedder.load(this.model!, this.settings.isBrief ? "a few queries" : "queries");
     const embedder = await this.embedder.catch((error) => this.fail(error));
     return embedder?.embed(text);
   }

@@ -41,6 +41,8 @@ export interface Settings {
   proxy: ProxySettings;
   /** Set for the `mqtt` commands, which no agent chose, and which `allowPublish` does not bind. */
   isUsersOwnAct?: boolean;
+  /** The process ends after an answer or a few, so what it loads should start quickly. */
+  isBrief?: boolean;
   /** Set while serving over HTTP, where callers are not the user whose files these are. */
   http?: HttpSettings;
   /** Where the viewer keeps dropped files and finds its examples, which remote callers may read too. */

@@ -18,7 +18,7 @@ const AGREEMENT = { sameNumber: 0.5, moved: 0.6 };
 /** New sections push a later one's number up by a few. A title further off is another section's. */
 const MAX_SHIFT = 2;
 /** They would fit any text, and so confirm nothing. */
-const EMPTY_TERMS = new Set(termsOf("general introduction overview description requirements procedure section"));
+const EMPTY_WORDS = "general introduction overview description requirements procedure section";
 
 /** By its number, which is right in the citing document itself and in the version that it cites. */
 export function targetIn(spec: Spec, reference: TextReference, part: string): number | undefined {
@@ -84,7 +84,8 @@ function agreement(spec: Spec, section: number, terms: Set<string>): number {
 }
 
 function titleTerms(spec: Spec, section: number): string[] {
-  return [...new Set(termsOf(spec.heading(section).title))].filter((term) => !EMPTY_TERMS.has(term));
+  const empty = termsOf(EMPTY_WORDS);
+  return [...new Set(termsOf(spec.heading(section).title))].filter((term) => !empty.includes(term));
 }
 
 function sectionsByTitleTerm(spec: Spec): Map<string, number[]> {

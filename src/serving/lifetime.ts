@@ -1,6 +1,13 @@
 import { Console } from "node:console";
+import { setFlagsFromString } from "node:v8";
 import type { Settings } from "../model/settings.ts";
 import { closeRuntime, openRuntime, type Runtime } from "../services/runtime.ts";
+
+/**
+ * Two standards need a small heap and no optimising compiler. Left to itself, V8 would take 45 MB more, to be a
+ * tenth faster. Libraries and captures need that speed.
+ */
+const SMALL_HEAP_FLAGS = "--semi-space-growth-factor=1 --optimize-for-size --no-opt";
 
 interface Lifetime {
   runtime: Runtime;
@@ -15,6 +22,7 @@ interface Lifetime {
 export function beginServing(settings: Settings, drain: () => Promise<void> = async () => {}): Lifetime {
   // Stdout carries the protocol alone, whatever a library logs.
   globalThis.console = new Console(process.stderr);
+  if (settings.toolsets.join() === "mqtt") setFlagsFromString(SMALL_HEAP_FLAGS);
   const runtime = openRuntime(settings);
   runtime.library.watch();
   const exit = (): void => void closeRuntime(runtime).then(() => process.exit(0));

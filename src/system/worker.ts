@@ -101,7 +101,7 @@ export class TaskWorker<Request, Result, Progress = never> {
 /** @param entry one of the build's entry points */
 export function startThread(entry: string, resourceLimits?: ResourceLimits): RunningWorker {
   // The flags of a program that uses specwire as a library are not meant for its workers.
-  const thread = new Worker(builtFile(`${entry}.js`), { resourceLimits, execArgv: [] });
+  const thread = new Worker(builtFile(`${entry}.mjs`), { resourceLimits, execArgv: [] });
   thread.on("error", (error: NodeJS.ErrnoException) => {
     thread.emit("crash", new WorkerCrash(messageOf(error), error.code === "ERR_WORKER_OUT_OF_MEMORY"));
   });
@@ -116,7 +116,7 @@ export function startThread(entry: string, resourceLimits?: ResourceLimits): Run
 
 /** A process gives all of its memory back, and cannot write to the owner's stdout. */
 export function startProcess(entry: string): RunningWorker {
-  const child = fork(builtFile(`${entry}.js`), { stdio: ["ignore", 2, 2, "ipc"], execArgv: [] });
+  const child = fork(builtFile(`${entry}.mjs`), { stdio: ["ignore", 2, 2, "ipc"], execArgv: [] });
   const ended = new Promise((done) => child.on("close", done));
   child.on("error", (error) => child.emit("crash", new WorkerCrash(messageOf(error))));
   child.on("close", (status, killedBy) => {

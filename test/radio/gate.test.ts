@@ -20,7 +20,7 @@ test("while the radio is off, the instructions say how to turn it on and none of
     );
     const files = scripts
       .filter(({ url }) => url.includes("/dist/"))
-      .map(({ url }) => readFileSync(new URL(url), "utf8"));
+      .map(({ url }) => readFileSync(url.startsWith("file:") ? new URL(url) : url, "utf8"));
     return /org\.freedesktop\.DBus|bt_list_adapters/.test(files.join());
   };
   expect([await loaded([]), await loaded(["--toolsets", "+bluetooth"])]).toEqual([false, true]);

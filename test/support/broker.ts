@@ -12,7 +12,7 @@ const cacheDir = tempDir();
 
 /** `call` gives the data with the text added. */
 export async function openWith(options) {
-  const { openSpecwire } = await import(new URL("../../dist/index.js", import.meta.url).href);
+  const { openSpecwire } = await import(new URL("../../dist/index.mjs", import.meta.url).href);
   const specwire = await openSpecwire({ specs: tempDir(), cacheDir, semantic: false, offline: true, ...options });
   onTestFinished(() => specwire.close());
   return async (tool, args = {}, callOptions = {}) => {

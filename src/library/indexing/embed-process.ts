@@ -28,7 +28,7 @@ serveTask<EmbedJob, void>(async ({ cacheDir, model, sealedIndex, documents, thre
     const wanted = new Map(store.missing(keys).map((at) => [keys[at]!, positions[at]!]));
     const vectors = new Map<number, Int8Array>();
     for (const [key, position] of wanted) {
-      embedder ??= await Embedder.load(model, threads);
+      embedder ??= await Embedder.load(model, "passages", threads);
       const passage = document.passage(position);
       const heading = document.outline.headings[passage.section]!;
       vectors.set(key, await embedder.embed(embeddingText(heading, document.section(passage.section).pieces, passage)));

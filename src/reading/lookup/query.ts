@@ -30,7 +30,7 @@ const SYNONYMS: Partial<Record<LookupKind, string>> = {
 };
 /** Longer values, such as UUIDs, are only matched as text. */
 const MAX_VALUE_DIGITS = 8;
-const EMPTY_WORDS = new Set(termsOf("code value number mean"));
+const EMPTY_WORDS = "code value number mean";
 
 /** The likeliest first. Later ones are tried only if those before find nothing. */
 export function interpretationsOf(query: string, kind?: LookupKind): Interpretation[] {
@@ -43,7 +43,9 @@ export function interpretationsOf(query: string, kind?: LookupKind): Interpretat
     const words = [...termsOf(text.replace(typed, " ")), ...(kind && SYNONYMS[kind] ? [stem(kind)] : [])];
     const stemsOf = (word: string): string[] =>
       termsOf(Object.entries(SYNONYMS).find(([name]) => stem(name) === word)?.[1] ?? "");
-    const hints = [...new Set(words)].filter((word) => !EMPTY_WORDS.has(word)).map((word) => [word, ...stemsOf(word)]);
+    const hints = [...new Set(words)]
+      .filter((word) => !termsOf(EMPTY_WORDS).includes(word))
+      .map((word) => [word, ...stemsOf(word)]);
     return { key, text: typed, hints };
   };
   const asValue = (typed: string, hex: string, digits?: number): Interpretation => {

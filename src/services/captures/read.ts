@@ -35,9 +35,9 @@ export async function readCapture<Name extends JobName>(job: Job<Name>, call: Re
   const report = (share: number): void => call.progress({ share, message: "reading the capture" });
   const read = (how: typeof runJob): Promise<ResultOf<Name>> =>
     how(job, report, call.signal) as Promise<ResultOf<Name>>;
-  if (call.oneShot) return read(inThisThread);
   const key = await readingKey(job.path, job);
   if (key === undefined) return read(runJob);
+  if (call.oneShot) return read(inThisThread);
   const { results } = call.longLived.get(Readings);
   const kept = results.get(key);
   if (kept) return deserialize(kept);
