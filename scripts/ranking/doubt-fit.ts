@@ -1,10 +1,10 @@
 /** Fits the doubt to questions with and without an answer, each asked of the whole library and of small ones. */
 import type { Spec } from "../../src/library/spec.ts";
 import { current, families } from "../../src/library/versions.ts";
+import type { Mode } from "../../src/search/options.ts";
 import { DOUBT_FEATURES, doubtFeatures } from "../../src/search/rank/doubt.ts";
 import { featureMatrix } from "../../src/search/rank/feature-matrix.ts";
 import { softmax } from "../../src/search/rank/features.ts";
-import type { Mode } from "../../src/search/retrieve/retrieve.ts";
 import { TUNING } from "../../src/search/tuning.ts";
 import type { Call } from "../../src/services/runtime.ts";
 import { type Query, retrieveFor } from "./asking.ts";

@@ -1,9 +1,9 @@
 /** What the ranking's weights are fitted to. */
 import { normalise } from "../../bench/evidence.ts";
 import type { Spec } from "../../src/library/spec.ts";
+import type { Mode } from "../../src/search/options.ts";
 import { featureMatrix } from "../../src/search/rank/feature-matrix.ts";
 import type { Candidate } from "../../src/search/retrieve/candidates.ts";
-import type { Mode } from "../../src/search/retrieve/retrieve.ts";
 import type { Call } from "../../src/services/runtime.ts";
 import { type Query, retrieveFor } from "./asking.ts";
 import type { Example } from "./softmax-fit.ts";

@@ -1,9 +1,9 @@
 /** What each line of a word list adds to the questions that use it, with the weights as they are. */
 import { printTable } from "../../bench/measure.ts";
 import type { Vocabulary } from "../../src/library/vocabulary.ts";
+import { MODES } from "../../src/search/options.ts";
 import { FEATURE_WEIGHTS } from "../../src/search/rank/feature-weights.ts";
 import { FEATURES } from "../../src/search/rank/features.ts";
-import { MODES } from "../../src/search/retrieve/retrieve.ts";
 import type { Call } from "../../src/services/runtime.ts";
 import type { Query } from "./asking.ts";
 import { rankingExample } from "./ranking-examples.ts";

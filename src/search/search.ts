@@ -2,12 +2,13 @@
 import { LRUCache } from "lru-cache";
 import type { SemanticIndex } from "../library/semantic-index.ts";
 import type { MissingSpecs, Spec } from "../library/spec.ts";
+import type { Mode } from "./options.ts";
 import type { QueryPart } from "./query/parse.ts";
 import { type VersionFamily, versionFamilies } from "./query/scope.ts";
 import { mergeHits, type Ranking } from "./rank/hits.ts";
 import { rankPart, withLabelledFirst } from "./rank/rank.ts";
 import { Corpus } from "./retrieve/corpus.ts";
-import { type Mode, type Retrieval, retrieve } from "./retrieve/retrieve.ts";
+import { type Retrieval, retrieve } from "./retrieve/retrieve.ts";
 import { semanticScores } from "./retrieve/semantic-scores.ts";
 
 /** What to search for, where and how. */

@@ -1,3 +1,4 @@
+import { DEFAULT_MAX_CHARS } from "../options.ts";
 import { MAX_PARTS } from "../query/parse.ts";
 import type { Hit, Ranking } from "../rank/hits.ts";
 import { TUNING } from "../tuning.ts";
@@ -21,8 +22,6 @@ export interface AnswerBudget extends Omit<PackOptions, "budget"> {
   measure?: (evidence: Evidence[]) => { notesSize: number; totalSize: number };
 }
 
-/** The most that an answer takes unless more is asked for. Most take half of it or less. */
-export const DEFAULT_MAX_CHARS = 12_000;
 /** An answer that is probably none shows only enough to tell so. */
 const DOUBTFUL_CHARS_PER_RESULT = 600;
 /** A main result may take this many times an equal share of the room left: most take less, and the earlier matter more. */

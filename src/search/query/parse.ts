@@ -38,7 +38,6 @@ export interface QueryPart {
   isSentence: boolean;
 }
 
-export const MAX_QUERY_LENGTH = 4000;
 export const MAX_PARTS = 8;
 /** Of each part. It bounds the time that a pasted log takes. */
 const MAX_TOKENS = 64;

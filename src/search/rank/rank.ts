@@ -1,8 +1,9 @@
 /** Turns a part's candidates into ranked sections. What the query names outright comes before what the model finds. */
 import type { MissingSpecs, Spec } from "../../library/spec.ts";
 import { firstPieceOf } from "../../library/store/layout.ts";
+import { MODES } from "../options.ts";
 import type { QueryPart } from "../query/parse.ts";
-import { MODES, type Retrieval } from "../retrieve/retrieve.ts";
+import type { Retrieval } from "../retrieve/retrieve.ts";
 import { TUNING } from "../tuning.ts";
 import { DOUBT_FEATURES, type DoubtFeature, doubtFeatures } from "./doubt.ts";
 import { DOUBT_WEIGHTS } from "./doubt-weights.ts";

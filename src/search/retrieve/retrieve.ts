@@ -1,4 +1,5 @@
 /** The first stage: scores every passage by keywords and by meaning, and keeps the best as candidates. */
+import type { Mode } from "../options.ts";
 import type { QueryPart } from "../query/parse.ts";
 import { TUNING } from "../tuning.ts";
 import { type Candidate, chooseCandidates } from "./candidates.ts";
@@ -7,9 +8,6 @@ import { definingPassages } from "./definitions.ts";
 import { keywordScores, type WeightedTerm } from "./keyword-scores.ts";
 import { type PiecesByPassage, passagesWithPhrases } from "./phrases.ts";
 import { applyPriors } from "./priors.ts";
-
-export const MODES = ["hybrid", "bm25", "semantic"] as const;
-export type Mode = (typeof MODES)[number];
 
 interface RetrieveOptions {
   mode: Mode;

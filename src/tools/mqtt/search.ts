@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { type Citation, headingText } from "../../model/citation.ts";
 import type { MqttVersion } from "../../protocols/mqtt/versions.ts";
-import { DEFAULT_MAX_CHARS } from "../../search/pack/pack.ts";
+import type { Mode } from "../../search/options.ts";
+import { DEFAULT_MAX_CHARS } from "../../search/options.ts";
 import type { Evidence } from "../../search/pack/selection.ts";
-import type { Mode } from "../../search/retrieve/retrieve.ts";
 import { TUNING } from "../../search/tuning.ts";
 import { AGENT, audienceOf } from "../../services/audience.ts";
 import { errataNotes } from "../../services/editions.ts";
 import { scopeOf } from "../../services/mqtt-standard.ts";
-import { type Ranked, searchMqtt } from "../../services/search.ts";
+import type { Ranked } from "../../services/search.ts";
 import { joined } from "../../services/wording.ts";
 import { listUnknown } from "../specs/search-notes.ts";
 import { defineTool } from "../tool.ts";
@@ -41,6 +41,7 @@ export const mqttSpecSearch = defineTool({
   examples: [{ version: "5.0", query: "keepalive timeout; when is the LWT sent" }],
 
   async run({ normative_only, ...query }, context): Promise<MqttSearchAnswer> {
+    const { searchMqtt } = await import("../../services/search.ts");
     const found = await searchMqtt(context, { ...query, normativeOnly: normative_only }, (ranked) => {
       const furtherParts = ranked.parts.length - 1;
       return {

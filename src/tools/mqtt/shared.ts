@@ -1,7 +1,7 @@
 /** What the declarations of the MQTT tools share. */
 import * as z from "zod";
 import { MQTT_VERSIONS } from "../../protocols/mqtt/versions.ts";
-import { MAX_QUERY_LENGTH } from "../../search/query/parse.ts";
+import { MAX_QUERY_LENGTH } from "../../search/options.ts";
 
 export const version = z.enum(MQTT_VERSIONS);
 export const text = z.string().trim().min(1).max(MAX_QUERY_LENGTH);

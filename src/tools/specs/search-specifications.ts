@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { type AnswerBudget, DEFAULT_MAX_CHARS } from "../../search/pack/pack.ts";
+import { DEFAULT_MAX_CHARS, MAX_QUERY_LENGTH, MODES, type Mode } from "../../search/options.ts";
+import type { AnswerBudget } from "../../search/pack/pack.ts";
 import type { Evidence } from "../../search/pack/selection.ts";
-import { MAX_QUERY_LENGTH } from "../../search/query/parse.ts";
-import { MODES, type Mode } from "../../search/retrieve/retrieve.ts";
 import { AGENT, audienceOf } from "../../services/audience.ts";
-import { type Ranked, searchLibrary } from "../../services/search.ts";
+import type { Ranked } from "../../services/search.ts";
 import type { LibraryPlan } from "../../services/search-plans.ts";
 import { defineTool } from "../tool.ts";
 import { evidenceNotes, isIndexing, searchNotes, versionNotes } from "./search-notes.ts";
@@ -44,6 +43,7 @@ export const searchSpecifications = defineTool({
   examples: [{ query: "what happens when the lamp overheats" }, { query: "0x81", mode: "bm25", top_k: 1 }],
 
   async run({ query, mode, top_k: topK, filter_pdfs: filter, max_chars }, context): Promise<SearchAnswer> {
+    const { searchLibrary } = await import("../../services/search.ts");
     const { library } = context;
     const maxChars = Math.min(
       audienceOf(context).most(MAX_CHARS),

@@ -1,6 +1,6 @@
 /** What the viewer's screens for specifications need beyond the public tools. */
 import * as z from "zod";
-import { MAX_QUERY_LENGTH } from "../../search/query/parse.ts";
+import { MAX_QUERY_LENGTH } from "../../search/options.ts";
 import { documentChoices, listedResult, searchAsTyped } from "../../services/browse.ts";
 import { findWindow } from "../../services/find.ts";
 import { drawForScreen } from "../../services/pictures.ts";
