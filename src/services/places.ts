@@ -11,6 +11,7 @@ import type { TextRange } from "../reading/marks/letters.ts";
 import { contextOfOccurrence, contextOfRanges, sharePages } from "../reading/marks/page-context.ts";
 import { rangesOfQuote } from "../reading/marks/quotes.ts";
 import { SectionText } from "../reading/marks/section-text.ts";
+import { rowsStating } from "../reading/marks/stated-rows.ts";
 import { pageView } from "../reading/pictures/locate.ts";
 import type { PageBox } from "../reading/pictures/printed-text.ts";
 import { Renderer } from "../reading/pictures/renderer.ts";
@@ -91,18 +92,22 @@ function sectionAt(spec: Spec, name: string, page = 0): number {
 function markedParts(spec: Spec, section: number, text: SectionText, place: Place): TextRange[][] {
   const { page, pieces, quote, find, nth } = place;
   const isOnPage = (range: TextRange): boolean => !page || sharePages(text.pagesOf(range), { page });
-  if (quote) return rangesOfQuote(text, quote, isOnPage);
+  const rangesOfPiece = (index: number): TextRange[] => {
+    const piece = spec.pieces(section)[index];
+    const range = piece && text.rangeOfPiece(index, piece.text);
+    return range ? [range] : [];
+  };
+  if (quote) {
+    const rows = rowsStating(spec, section, quote).flatMap(rangesOfPiece).filter(isOnPage);
+    return rows.length > 0 ? [rows] : rangesOfQuote(text, quote, isOnPage);
+  }
   if (find) {
     const matches = [...text.text.matchAll(literalPattern(find))];
     const ranges = matches.map(({ 0: match, index }) => ({ start: index, end: index + match.length }));
     // A PDF's occurrences are counted in its printed lines, which also hold a table's header on each page.
     return [nth && !hasPictures(spec, section) ? ranges.slice(nth - 1, nth) : ranges.filter(isOnPage)];
   }
-  return (pieces?.split(",") ?? []).map(Number).map((index) => {
-    const piece = spec.pieces(section)[index];
-    const range = piece && text.rangeOfPiece(index, piece.text);
-    return range ? [range] : [];
-  });
+  return (pieces?.split(",") ?? []).map(Number).map(rangesOfPiece);
 }
 
 export function outcomeOf(parts: unknown[][]): MarkOutcome {

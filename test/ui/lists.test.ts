@@ -8,7 +8,7 @@ import { expectSound, NEEDS_BROWSER, openPage, startViewer } from "../support/vi
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const CUPS = 2000;
-const ALL = (CUPS + 3).toLocaleString("en");
+const [CHANGES, REQUIREMENTS] = [CUPS + 3, CUPS + 4].map((amount) => amount.toLocaleString("en"));
 const cups = Array.from({ length: CUPS }, (_, cup) => `The KU shall fill cup c${cup}.`).join("\n\n");
 const profile = (version, limit, level, more) => `# Kettle Profile
 
@@ -21,6 +21,10 @@ Kettle Unit (KU) – It heats. Tea Gateway (TG) – It asks for water.
 ## 2 Boiling
 
 The KU shall stop at ${limit} degrees. The TG ${level} wait for the whistle. The KU may show \`${MARKUP}\` on its lid.
+
+| Feature | Support in KU |
+| --- | --- |
+| Hum | O |
 
 ${more}`;
 const SUITE = `# Kettle Profile Test Suite
@@ -95,11 +99,11 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
   it("compares two versions, filters by the address, and leads to each side's place", async () => {
     const page = await openPage(viewer, "#/compare");
     await page.getByRole("link", { name: "Kettle Profile 1.0 → Kettle Profile 1.1" }).click();
-    await tally(page, `${ALL} changes`);
+    await tally(page, `${CHANGES} changes`);
     await page.getByRole("button", { name: "requirement reworded" }).click();
     await page.getByRole("button", { name: "level changed" }).click();
     await page.reload();
-    await tally(page, `2 of ${ALL} changes`);
+    await tally(page, `2 of ${CHANGES} changes`);
     expect(await page.locator("del").allTextContents()).toEqual(["should", "100"]);
     expect(await page.locator("ins").allTextContents()).toEqual(["shall", "98"]);
     await expectSound(page, "compare");
@@ -119,7 +123,7 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
   it("lists every requirement, draws only those in view, and exports what the filters leave", async () => {
     const page = await openPage(viewer, "#/checklist");
     await select(page, "Document").selectOption({ label: "Kettle Profile 1.1" });
-    await tally(page, `${ALL} requirements`);
+    await tally(page, `${REQUIREMENTS} requirements`);
     await page.getByText(MARKUP).waitFor();
     await expectSound(page, "checklist");
     await page.locator(".long-list-chunk").last().scrollIntoViewIfNeeded();
@@ -143,10 +147,16 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     await expectSound(page, "test-cases");
   });
 
+  it("leads from a table's requirement to its row", async () => {
+    const page = await openPage(viewer, "#/checklist?spec=old.md&q=hum");
+    await page.getByRole("article").getByRole("link").click();
+    await page.getByRole("cell", { name: "Hum" }).locator("mark").waitFor();
+  });
+
   it("says why a filter of the address does not fit", async () => {
     const page = await openPage(viewer, "#/checklist?spec=new.md&role=Teapot");
     await page.getByRole("alert").getByText('names no role "Teapot"').waitFor();
     await select(page, "Role").selectOption("");
-    await tally(page, `${ALL} requirements`);
+    await tally(page, `${REQUIREMENTS} requirements`);
   });
 });

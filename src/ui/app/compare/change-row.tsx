@@ -48,7 +48,7 @@ function Side({ side, changed, Mark, isSection }: SideProps): VNode {
         })}
       </p>
       <p class="change-place small">
-        <CitationLink citation={citation} quote={isSection ? undefined : text} />
+        <CitationLink citation={citation} quote={isSection ? undefined : text.replace(/^Columns: /, "")} />
         {!isSection && <span class="muted ellipsis">{citation.path.at(-1)?.replace(`${citation.section} `, "")}</span>}
       </p>
     </div>
