@@ -165,8 +165,11 @@ export class Journal {
     const known = this.peers.get(address);
     // A device that takes part matters more than the thousands that were only heard.
     const isHeard = role === HEARD;
-    if (known) Object.assign(known, { name: name ?? known.name, role: isHeard ? known.role : role });
-    else if (this.peers.size < (isHeard ? MAX_PEERS : 2 * MAX_PEERS)) this.peers.set(address, { address, name, role });
+    if (known) {
+      known.name = name ?? known.name;
+      if (!isHeard) known.role = role;
+    } else if (this.peers.size < (isHeard ? MAX_PEERS : 2 * MAX_PEERS))
+      this.peers.set(address, { address, name, role });
   }
 
   note(text: string): void {
@@ -188,15 +191,22 @@ function addFew(list: number[], item: number): boolean {
   return list.length < MAX_FRAMES && !list.includes(item) && list.push(item) > 0;
 }
 
+/** A link of a short list, which takes a quarter of a Map's memory in each of thousands of connections. */
+interface Tally {
+  kind: string;
+  count: number;
+  next: Tally | undefined;
+}
+
 /** The course of one connection. */
 export class Story {
   readonly firstFrame: number;
   lastFrame: number;
   steps: string[] = [];
   stepsLeftOut = 0;
-  readonly tallies = new Map<string, number>();
   ending: string | undefined = undefined;
   readonly metrics: LinkMetrics | undefined;
+  private firstTally: Tally | undefined = undefined;
 
   constructor(
     readonly journal: Journal,
@@ -217,7 +227,17 @@ export class Story {
 
   /** @param kind one of a fixed few */
   count(kind: string): void {
-    this.tallies.set(kind, (this.tallies.get(kind) ?? 0) + 1);
+    this.firstTally ??= { kind, count: 0, next: undefined };
+    let tally = this.firstTally;
+    while (tally.kind !== kind) {
+      tally.next ??= { kind, count: 0, next: undefined };
+      tally = tally.next;
+    }
+    tally.count++;
+  }
+
+  *tallies(): Iterable<Pick<Tally, "kind" | "count">> {
+    for (let tally = this.firstTally; tally; tally = tally.next) yield tally;
   }
 
   /** The frame being read belongs to it. */

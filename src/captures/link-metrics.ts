@@ -222,7 +222,9 @@ class Flow {
 }
 
 function inPairs(values: number[], join: (a: number, b: number) => number): number[] {
-  return values.flatMap((value, at) => (at % 2 === 0 ? join(value, values[at + 1] ?? 0) : []));
+  const joined: number[] = [];
+  for (let at = 0; at < values.length; at += 2) joined.push(join(values[at]!, values[at + 1] ?? 0));
+  return joined;
 }
 
 function rounded(value: number): number {

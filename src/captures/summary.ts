@@ -31,12 +31,10 @@ export function summaryOf(journal: Journal, stillOpen: string): JournalSummary {
   return { connectionCount: journal.connections, connections, findings, totals };
 }
 
-function connectionOf(
-  { id, label, firstFrame, lastFrame, steps, stepsLeftOut, tallies, ending, metrics }: Story,
-  stillOpen: string,
-): ConnectionSummary {
-  const traffic = [...tallies]
-    .map(([kind, count]) => `${count} ${count === 1 ? kind.replace(/s$/, "") : kind}`)
+function connectionOf(course: Story, stillOpen: string): ConnectionSummary {
+  const { id, label, firstFrame, lastFrame, steps, stepsLeftOut, ending, metrics } = course;
+  const traffic = [...course.tallies()]
+    .map(({ kind, count }) => `${count} ${count === 1 ? kind.replace(/s$/, "") : kind}`)
     .join(", ");
   const story = [...steps, stepsLeftOut > 0 && `${stepsLeftOut} more steps`, traffic, ending ?? stillOpen];
   return {

@@ -34,7 +34,7 @@ it("MQTT's rules judge a stream of plain bytes, without TCP", () => {
   const names = [];
   const protocol = mqtt({ journal, emit: ({ layers }) => names.push(layers[0].name), options: {} }, []);
   const ends = [50_000, 1883].map((port) => ({ port, name: `127.0.0.1:${port}` }));
-  const stream = new StreamSniffer([protocol], ends, () => 0);
+  const stream = new StreamSniffer([protocol], ends);
   const connect = mqttPackets("5.0").connect();
   stream.opened(0);
   for (const bytes of [connect.subarray(0, 3), connect.subarray(3), connect]) {

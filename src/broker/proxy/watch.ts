@@ -51,8 +51,8 @@ export class Watch implements Party, Watched {
     this.story = journal.open(`${route.carrier}, ${device.name} → ${route.broker}`);
     this.frame("server", TCP.syn | TCP.ack);
     this.frame("client", TCP.ack);
-    const heard = (end: number): number => Number(end === ENDS.client || this.hasHeardConnack);
-    this.stream = new StreamSniffer([protocol], [device, { port: MQTT_PORT, name: route.broker }], heard);
+    this.stream = new StreamSniffer([protocol], [device, { port: MQTT_PORT, name: route.broker }]);
+    this.stream.heard = (end) => Number(end === ENDS.client || this.hasHeardConnack);
     this.stream.carrier = { name: route.carrier, story: this.story };
     this.stream.opened(ENDS.client);
     this.stream.isOpenerRemote = !isLoopback(route.device);

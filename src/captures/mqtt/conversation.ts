@@ -29,11 +29,6 @@ const NO_BREACHES: MqttBreach[] = [];
 /** A violation longer ago than this is not why the server closes. */
 const RECENT_SECONDS = 5;
 
-interface LastPacket {
-  name: string;
-  frame: number;
-}
-
 class Checks {
   readonly handshake: Handshake;
   readonly liveness: Liveness;
@@ -64,10 +59,12 @@ export class Conversation {
   private hasHeardServer = false;
   /** The frame that showed that bytes are missing. */
   private lostAt: number | undefined = undefined;
-  private readonly unread: string[] = [];
+  private unread: string[] | undefined = undefined;
   /** The frame of a later CONNECT with the same Client Identifier. */
   private rival: number | undefined = undefined;
-  private lastFromClient: LastPacket | undefined = undefined;
+  /** The name and the frame of the client's latest packet. */
+  private lastFromClient: string | undefined = undefined;
+  private lastClientFrame = 0;
 
   /** @param isFromStart the capture holds the connection's first byte */
   constructor(
@@ -147,8 +144,8 @@ export class Conversation {
 
   /** An end sent more after its malformed packet in that frame. */
   skipped(end: string, frame: number): void {
-    if (this.unread.includes(end)) return;
-    this.unread.push(end);
+    if (this.unread?.includes(end)) return;
+    this.unread = [...(this.unread ?? []), end];
     this.lost(false);
     this.story.tell(`bytes from ${end} not judged after its malformed packet in frame ${frame}`);
     this.story.journal.note(
@@ -171,7 +168,7 @@ export class Conversation {
     const act = `The ${by} ${isReset ? "reset" : "closed"} the connection`;
     // Its DISCONNECT may lie before the capture.
     if (!this.lastFromClient) return;
-    if (by === "server") return this.dropped(act, this.lastFromClient);
+    if (by === "server") return this.dropped(act);
     const references = checks && this.hasWill ? [atLabel(checks.judge.version, "3.1.2-8")] : [];
     story.report("warning", `${act} without DISCONNECT.${this.hasWill ? " Its Will is now due." : ""}`, references);
   }
@@ -205,8 +202,8 @@ export class Conversation {
   }
 
   /** The server closed without a word, as in 3.1.1 it must. */
-  private dropped(act: string, last: LastPacket): void {
-    const { story, checks, rival } = this;
+  private dropped(act: string): void {
+    const { story, checks, rival, lastFromClient, lastClientFrame } = this;
     const report = (key: string, why: string, references: Reference[], related: number[]): void =>
       void story.report("error", `${act} ${why}.${this.parties()}`, references, { key: `dropped ${key}`, related });
     const version = checks?.judge.version;
@@ -224,8 +221,8 @@ export class Conversation {
         frame,
       ]);
     } else {
-      const why = `and gave no reason; the client's last packet was ${last.name} in frame ${last.frame}`;
-      report(last.name, why, [], [last.frame]);
+      const why = `and gave no reason; the client's last packet was ${lastFromClient} in frame ${lastClientFrame}`;
+      report(lastFromClient!, why, [], [lastClientFrame]);
     }
   }
 
@@ -237,22 +234,26 @@ export class Conversation {
   private measure(packet: MqttPacket): void {
     const { metrics } = this.story;
     const { name, sender, size } = packet;
-    metrics?.carried(sender ?? "both sides", size);
+    if (!metrics) return;
+    metrics.carried(sender ?? "both sides", size);
     if (name === "CONNECT") {
-      metrics?.set("keepAliveSeconds", packet.field(MQTT_FIELD.keepAlive)?.value);
-      metrics?.set("clientReceiveMaximum", packet.numeric("Receive Maximum"));
+      metrics.set("keepAliveSeconds", packet.field(MQTT_FIELD.keepAlive)?.value);
+      metrics.set("clientReceiveMaximum", packet.numeric("Receive Maximum"));
     } else if (name === "CONNACK") {
-      metrics?.set("keepAliveSeconds", packet.numeric("Server Keep Alive"));
-      metrics?.set("serverReceiveMaximum", packet.numeric("Receive Maximum"));
+      metrics.set("keepAliveSeconds", packet.numeric("Server Keep Alive"));
+      metrics.set("serverReceiveMaximum", packet.numeric("Receive Maximum"));
     }
   }
 
   private tell(packet: MqttPacket): void {
     const { story } = this;
     const { name, sender } = packet;
-    if (sender === "client") this.lastFromClient = { name, frame: story.journal.frame };
-    else this.hasHeardServer = true;
-    if (name === "PUBLISH") return story.count(TALLIES[sender ?? "unknown"]);
+    if (sender === "client") {
+      this.lastFromClient = name;
+      this.lastClientFrame = story.journal.frame;
+    } else this.hasHeardServer = true;
+    if (name === "PUBLISH")
+      return story.count(sender === "client" ? TALLIES.client : sender ? TALLIES.server : TALLIES.unknown);
     if (name === "PINGREQ") story.count("PINGREQ");
     else if (name === "CONNECT") this.connecting(packet);
     else if (packet.filters?.[0])

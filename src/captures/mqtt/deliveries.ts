@@ -1,12 +1,13 @@
 /** Follows each Packet Identifier from its first use to its last acknowledgement. */
 import type { PacketName } from "../../protocols/mqtt/packets.ts";
-import { FIRST_FAILURE, type MqttPacket, type Role } from "../../protocols/mqtt/wire/packet.ts";
+import { ACKNOWLEDGEMENTS, FIRST_FAILURE, type MqttPacket, type Role } from "../../protocols/mqtt/wire/packet.ts";
 import { type Rule, rulesFor } from "../../protocols/mqtt/wire/rules.ts";
 import { type Judge, otherRole } from "./judge.ts";
 import type { Debt } from "./liveness.ts";
 import type { MqttSubscription, MqttSubscriptions } from "./subscriptions.ts";
 
 interface Flight extends Debt {
+  id: number;
   /** Its place among the packets that the next answer must keep the order of. */
   order: number;
   size: number;
@@ -17,7 +18,6 @@ interface Flight extends Debt {
 
 /** The identifiers that one side has given out. */
 class Ledger {
-  readonly flights = new Map<number, Flight>();
   publishes = 0;
   highestId = 0;
   /** Each sending may then get an answer of its own. */
@@ -28,17 +28,42 @@ class Ledger {
   strayIds: Set<number> | undefined = undefined;
   lastRefused = 0;
   lastAnswered = "";
-  /** The order of the latest packet that got each kind of answer. */
-  readonly answered: Record<string, number> = { PUBACK: 0, PUBREC: 0, PUBREL: 0, Resent: 0 };
+  /** Most devices wait for each answer, and so never need the map. This flight is older than all in it. */
+  private single: Flight | undefined = undefined;
+  private further: Map<number, Flight> | undefined = undefined;
+
+  get flights(): Flight[] {
+    return [...(this.single ? [this.single] : []), ...(this.further?.values() ?? [])];
+  }
+
+  flight(id: number): Flight | undefined {
+    return this.single?.id === id ? this.single : this.further?.get(id);
+  }
+
+  add(flight: Flight): void {
+    if (this.single || this.further?.size) this.further = (this.further ?? new Map()).set(flight.id, flight);
+    else this.single = flight;
+  }
+
+  remove(id: number): void {
+    if (this.single?.id === id) this.single = undefined;
+    else this.further?.delete(id);
+  }
+
+  clear(): void {
+    this.single = this.further = undefined;
+  }
 }
 
-const ACKNOWLEDGEMENTS = new Set<MqttPacket["name"]>(["PUBACK", "PUBREC", "PUBREL", "PUBCOMP"]);
 /** What holds for a side that declares none. */
 const DEFAULT_RECEIVE_MAXIMUM = 65_535;
 const ID_NOT_FOUND = 0x92;
 
 export class Deliveries {
-  private readonly ledgers: Record<Role, Ledger> = { client: new Ledger(), server: new Ledger() };
+  private readonly client = new Ledger();
+  private readonly server = new Ledger();
+  /** The order of the latest packet that got each kind of answer from the client. */
+  private answered: Record<string, number> | undefined = undefined;
   private order = 0;
 
   constructor(
@@ -57,31 +82,39 @@ export class Deliveries {
   }
 
   waiting(): Debt[] {
-    return [...this.ledgers.client.flights.values(), ...this.ledgers.server.flights.values()];
+    return [...this.client.flights, ...this.server.flights];
   }
 
   /** The topic or filter that the code at that position of an acknowledgement is about. */
   subjectOf({ id, name }: MqttPacket, sender: Role, position: number): { subject?: string; frame: number } | undefined {
-    const flight = this.ledgers[name === "PUBREL" ? sender : otherRole(sender)].flights.get(id);
+    const flight = this.ledgerOf(name === "PUBREL" ? sender : otherRole(sender)).flight(id);
     if (!flight) return undefined;
     const subject = position === 0 ? flight.subject : flight.subscriptions?.[position]?.filter;
     return { subject, frame: flight.frame };
   }
 
   forget(): void {
-    this.ledgers.client.flights.clear();
-    this.ledgers.server.flights.clear();
+    this.client.clear();
+    this.server.clear();
+  }
+
+  private ledgerOf(role: Role): Ledger {
+    return role === "client" ? this.client : this.server;
   }
 
   private published(packet: MqttPacket, sender: Role, isBound: boolean): void {
     const { judge } = this;
     const { id, qos } = packet;
-    const ledger = this.ledgers[sender];
-    const earlier = ledger.flights.get(id);
+    const ledger = this.ledgerOf(sender);
+    const earlier = ledger.flight(id);
     if (earlier) return this.again(packet, sender, earlier);
     if (packet.isDup && id === ledger.lastRefused)
       judge.broke(sender, `sent PUBLISH ${id} again after it was refused`, ["resentAfterRefusal"]);
-    else if (packet.isDup && id > ledger.highestId && judge.isFresh[sender]) {
+    else if (
+      packet.isDup &&
+      id > ledger.highestId &&
+      (sender === "client" ? judge.isClientFresh : judge.isServerFresh)
+    ) {
       const rules: Rule[] = [
         qos === 1 ? "firstDupQos1" : "firstDupQos2",
         ...(sender === "server" ? ["forwardedDup" as const] : []),
@@ -92,7 +125,7 @@ export class Deliveries {
     if (id === ledger.lastRefused) ledger.lastRefused = 0;
     ledger.highestId = Math.max(ledger.highestId, id);
     this.open(packet, sender, qos === 1 ? "PUBACK" : "PUBREC");
-    const maximum = judge.declared(otherRole(sender), "Receive Maximum");
+    const maximum = judge.greetingTo(sender)?.receiveMaximum;
     if (++ledger.publishes > (maximum || DEFAULT_RECEIVE_MAXIMUM) && isBound) {
       const text = `has ${ledger.publishes} unacknowledged messages, above the Receive Maximum of ${maximum}`;
       judge.broke(sender, text, [sender === "client" ? "quotaClient" : "quotaServer"]);
@@ -103,6 +136,7 @@ export class Deliveries {
     const { frame, time } = this.judge.journal;
     const filterCount = packet.isPartial ? Number.NaN : (packet.filters?.length ?? 0);
     const flight = {
+      id: packet.id,
       debtor: otherRole(sender),
       due,
       subject: packet.topic ?? packet.filters?.[0]?.text,
@@ -114,7 +148,7 @@ export class Deliveries {
       filterCount,
       subscriptions,
     };
-    this.ledgers[sender].flights.set(packet.id, flight);
+    this.ledgerOf(sender).add(flight);
   }
 
   /** A packet with an identifier that is still in use: sent again, or a new one. */
@@ -124,7 +158,7 @@ export class Deliveries {
     const isAlike = packet.size === earlier.size;
     const broke = (text: string, ...rules: Rule[]): void =>
       this.judge.broke(sender, text, rules, { related: [earlier.frame] });
-    const ledger = this.ledgers[sender];
+    const ledger = this.ledgerOf(sender);
     ledger.hasResent = true;
     ledger.resentIds = (ledger.resentIds ?? new Set<number>()).add(id);
     if (isPublish && packet.isDup && earlier.due === "PUBCOMP")
@@ -145,8 +179,8 @@ export class Deliveries {
     const { judge } = this;
     const { name, id, reason } = packet;
     const owner = name === "PUBREL" ? sender : otherRole(sender);
-    const ledger = this.ledgers[owner];
-    const flight = ledger.flights.get(id);
+    const ledger = this.ledgerOf(owner);
+    const flight = ledger.flight(id);
     if (!flight || flight.subscriptions) return this.stray(packet, sender, ledger);
     if (name === flight.due) judge.story.metrics?.answered(name, sender, flight.time);
     if (name !== flight.due) {
@@ -158,24 +192,21 @@ export class Deliveries {
     } else if (name !== "PUBCOMP" && !this.mayAnswerEarlier(ledger, id)) this.keepOrder(name, sender, flight, packet);
 
     if (name === "PUBREL" || (name === "PUBREC" && reason < FIRST_FAILURE)) {
-      const { frame, time } = judge.journal;
-      Object.assign(flight, {
-        debtor: otherRole(sender),
-        due: name === "PUBREL" ? "PUBCOMP" : "PUBREL",
-        frame,
-        time,
-        order: ++this.order,
-      });
+      flight.debtor = otherRole(sender);
+      flight.due = name === "PUBREL" ? "PUBCOMP" : "PUBREL";
+      flight.frame = judge.journal.frame;
+      flight.time = judge.journal.time;
+      flight.order = ++this.order;
       return;
     }
     if (reason >= FIRST_FAILURE && name !== "PUBCOMP") ledger.lastRefused = id;
-    ledger.flights.delete(id);
+    ledger.remove(id);
     ledger.publishes--;
   }
 
   /** MQTT 3.1.1 lets a side resend at any time, which it may have done before the capture began. */
   private mayAnswerEarlier(ledger: Ledger, id: number): boolean {
-    return ledger.resentIds?.has(id) || (this.judge.version === "3.1.1" && !this.judge.greetings.client);
+    return ledger.resentIds?.has(id) || (this.judge.version === "3.1.1" && !this.judge.connect);
   }
 
   private stray({ name, id, reason }: MqttPacket, sender: Role, ledger: Ledger): void {
@@ -187,7 +218,7 @@ export class Deliveries {
     if (name === "PUBREL" && id === ledger.lastRefused)
       return judge.broke(sender, `sent PUBREL ${id} for a refused message`, ["duePUBREL"]);
     // A side that has kept its session may finish a message of an earlier connection.
-    if (judge.isFresh.client && judge.isFresh.server && !ledger.hasResent && reason !== ID_NOT_FOUND)
+    if (judge.isClientFresh && judge.isServerFresh && !ledger.hasResent && reason !== ID_NOT_FOUND)
       judge.broke(sender, `sent ${name} ${id}, which belongs to no open PUBLISH`, ["unknownPublishId"]);
   }
 
@@ -203,7 +234,8 @@ export class Deliveries {
   /** Only a client is bound to keep the order. */
   private keepOrder(kind: string, sender: Role, flight: Flight, { name, id }: MqttPacket): void {
     if (sender !== "client") return;
-    const { answered } = this.ledgers.client;
+    this.answered ??= { PUBACK: 0, PUBREC: 0, PUBREL: 0, Resent: 0 };
+    const { answered } = this;
     // A client may go through its messages a second time.
     const isOutOfOrder = flight.order < answered[kind]! && !(kind === "Resent" && flight.isResent);
     if (kind === "Resent") flight.isResent = true;
@@ -217,25 +249,25 @@ export class Deliveries {
   private requested(packet: MqttPacket, sender: Role): void {
     const isSubscribe = packet.name === "SUBSCRIBE";
     const subscriptions = isSubscribe ? this.subscriptions.asked(packet) : [];
-    const earlier = this.ledgers[sender].flights.get(packet.id);
+    const earlier = this.ledgerOf(sender).flight(packet.id);
     if (earlier) this.again(packet, sender, earlier);
     else this.open(packet, sender, isSubscribe ? "SUBACK" : "UNSUBACK", subscriptions);
   }
 
   private confirmed({ name, id, codes, isPartial }: MqttPacket, sender: Role): void {
     const { judge } = this;
-    const ledger = this.ledgers[otherRole(sender)];
-    const flight = ledger.flights.get(id);
+    const ledger = this.ledgerOf(otherRole(sender));
+    const flight = ledger.flight(id);
     const isSuback = name === "SUBACK";
     if (flight?.due !== name) {
-      if (!judge.greetings.client || ledger.hasResent) return;
+      if (!judge.connect || ledger.hasResent) return;
       if (ledger.lastAnswered === `${name} ${id}`)
         return judge.broke(sender, `sent a second ${name} ${id}`, [isSuback ? "splitSuback" : "splitUnsuback"]);
       return judge.broke(sender, `sent ${name} ${id}, which answers no request`, [
         isSuback ? "unknownSubscribeId" : "unknownUnsubscribeId",
       ]);
     }
-    ledger.flights.delete(id);
+    ledger.remove(id);
     judge.story.metrics?.answered(name, sender, flight.time);
     ledger.lastAnswered = `${name} ${id}`;
     if (isSuback) this.subscriptions.granted(flight.subscriptions!, codes);

@@ -17,7 +17,7 @@ import {
   type StreamFacts,
   type StreamProtocol,
 } from "../network/stream-decoder.ts";
-import type { Emit } from "../packet.ts";
+import { type Emit, skimmed } from "../packet.ts";
 import { Conversation } from "./conversation.ts";
 import { Framing } from "./framing.ts";
 import { beginsConnect, firstPacketAt, otherProtocolIn, SIGNATURE_BYTES, TYPE } from "./recognize.ts";
@@ -27,6 +27,7 @@ const MQTT_TLS_PORT = 8883;
 /** Searching a segment byte by byte is slow, so on an unlikely port only the first few are searched. */
 const SEARCHED_SEGMENTS = 8;
 const MAX_BROKERS = 1000;
+const SKIMMED = skimmed("MQTT");
 
 export const mqtt: CreateStreamProtocol = ({ journal, emit, options }) =>
   new MqttProtocol(journal, emit, options.mqttVersion);
@@ -82,9 +83,8 @@ class MqttFlow implements StreamDecoder {
   /** Where neither a CONNECT nor the user gives the version. */
   private guess: VersionGuess | undefined = undefined;
   private conversation: Conversation | undefined = undefined;
-  private readonly framings: Framing[];
-  /** For each end, the frame of a malformed packet, after which its bytes are not read. */
-  private readonly malformedAt: (number | undefined)[] = [];
+  private readonly first: Framing;
+  private readonly second: Framing;
   private readonly ends: [Endpoint, Endpoint];
   private hasLoss: boolean;
   private isAnswered = false;
@@ -103,8 +103,9 @@ class MqttFlow implements StreamDecoder {
   ) {
     this.ends = stream.ends;
     this.hasLoss = stream.hasLoss;
-    this.framings = ([0, 1] as const).map((end) => new Framing(this, end, !protocol.journal.skims));
-    for (const end of aligned) this.framings[end]!.isAligned = true;
+    this.first = new Framing(this, 0, !protocol.journal.skims);
+    this.second = new Framing(this, 1, !protocol.journal.skims);
+    for (const end of aligned) this.framingOf(end).isAligned = true;
   }
 
   lost(): void {
@@ -132,15 +133,15 @@ class MqttFlow implements StreamDecoder {
   }
 
   gap(end: End, length: number): void {
-    if (this.framings[end]!.gap(length)) this.lost();
+    if (this.framingOf(end).gap(length)) this.lost();
   }
 
   data(end: End, bytes: Buffer, start: number, stop: number): void {
-    const framing = this.framings[end]!;
+    const framing = this.framingOf(end);
     if (end === this.client) this.conversation?.clientActive();
     else if (!this.isAnswered) this.firstAnswer(end, bytes.subarray(start, stop));
     if (this.isMisdirected) return;
-    if (this.malformedAt[end] !== undefined) return this.skipped(end);
+    if (framing.malformedAt !== undefined) return this.skipped(end);
     const at = framing.isAligned ? start : firstPacketAt(bytes, start, stop, true, true);
     if (at !== start) this.lost();
     if (at < 0) return;
@@ -163,23 +164,27 @@ class MqttFlow implements StreamDecoder {
   }
 
   private skipped(end: End): void {
-    const frame = this.malformedAt[end];
+    const frame = this.framingOf(end).malformedAt;
     if (frame !== undefined) this.conversation?.skipped(this.ends[end].name, frame);
   }
 
   packet(end: End, bytes: Buffer): void {
     const { protocol, ends } = this;
+    const { skims } = protocol.journal;
     const sender = this.client === undefined ? (PACKETS["5.0"][(bytes[0]! >> 4) - 1]?.sender ?? "either") : "either";
     if (sender !== "either") this.client = sender === "client" ? end : ((1 - end) as End);
     const conversation = this.conversation ?? this.begin(bytes);
     const role = this.client === undefined ? undefined : this.roleOf(end);
     // A server that does not speak 5.0 says so in the only way that it knows.
     const isOlderRefusal = this.dialect === "5.0" && isVersionRefusal(bytes);
-    const packet = this.guess?.decode(bytes, role) ?? decodeMqtt(bytes, isOlderRefusal ? "3.1.1" : this.dialect, role);
+    const packet =
+      this.guess?.decode(bytes, role) ?? decodeMqtt(bytes, isOlderRefusal ? "3.1.1" : this.dialect, role, skims);
     conversation.read(packet, this.stream.heard((1 - end) as End));
+    const framing = this.framingOf(end);
     // Without the version, a packet that does not fit may only have been misread.
-    if (packet.version && breaksFraming(packet)) this.malformedAt[end] = protocol.journal.frame;
-    if (packet.name === "Reserved" || this.malformedAt[end] !== undefined) this.framings[end]!.isAligned = false;
+    if (packet.version && breaksFraming(packet)) framing.malformedAt = protocol.journal.frame;
+    if (packet.name === "Reserved" || framing.malformedAt !== undefined) framing.isAligned = false;
+    if (skims && !packet.unread) return protocol.emit(SKIMMED);
     protocol.emit({
       from: ends[end].name,
       to: ends[1 - end]!.name,
@@ -214,6 +219,10 @@ class MqttFlow implements StreamDecoder {
     if (this.hasLoss) this.conversation.lost();
     if (this.stream.isOpenerRemote) this.conversation.clientIsRemote();
     return this.conversation;
+  }
+
+  private framingOf(end: End): Framing {
+    return end === 0 ? this.first : this.second;
   }
 
   private roleOf(end: End): Role {

@@ -15,6 +15,8 @@ const LONGEST_HEADER = 5;
 export class Framing {
   /** False while it is unknown where a packet begins. */
   isAligned = false;
+  /** The frame of a malformed packet, after which its bytes are not read. */
+  malformedAt: number | undefined = undefined;
   private kept: Buffer = NO_BYTES;
   private filled = 0;
   /** How many more bytes of the current packet are to be kept. */

@@ -70,7 +70,9 @@ export class Handshake {
   private isRefused = false;
   private isUnexpectedSession = false;
   private isReauthenticating = false;
-  private readonly disconnects: Partial<Record<Role, number>> = {};
+  /** The frames of their DISCONNECT. */
+  private clientLeft = 0;
+  private serverLeft = 0;
   private mustClose: (Moment & { role: Role; after: string; rules: Rule[] }) | undefined = undefined;
   private fault: (Moment & { rules: Rule[] }) | undefined = undefined;
 
@@ -83,19 +85,21 @@ export class Handshake {
   read(packet: MqttPacket, sender: Role, bindsClient: boolean): void {
     const { judge } = this;
     const { name } = packet;
-    const disconnected = this.disconnects[sender];
+    const disconnected = sender === "client" ? this.clientLeft : this.serverLeft;
     if (disconnected)
       judge.broke(sender, `sent ${name} after its DISCONNECT`, ["afterDisconnect"], { related: [disconnected] });
     if (sender === "client") this.fromClient(packet, bindsClient);
     else this.fromServer(packet);
-    if (name === "AUTH" && judge.greetings.client && !packet.ranOut) this.authenticating(packet, sender);
+    if (name === "AUTH" && judge.connect && !packet.ranOut) this.authenticating(packet, sender);
     if (name !== "DISCONNECT") return;
-    this.disconnects[sender] = judge.journal.frame;
+    if (sender === "client") this.clientLeft = judge.journal.frame;
+    else this.serverLeft = judge.journal.frame;
     const rules: Rule[] = ["openAfterDisconnect"];
     if (packet.reason >= FIRST_FAILURE)
       rules.push("openAfterError", ...(this.isReauthenticating ? ["openAfterReauth" as const] : []));
     if (packet.reason === SESSION_TAKEN_OVER) rules.push("openAfterTakeover");
-    this.mustClose ??= { ...this.now(), role: sender, after: "its DISCONNECT", rules };
+    const { frame, time } = judge.journal;
+    this.mustClose ??= { frame, time, role: sender, after: "its DISCONNECT", rules };
   }
 
   finish(isClosed: boolean): void {
@@ -116,7 +120,7 @@ export class Handshake {
   private fromClient(packet: MqttPacket, bindsClient: boolean): void {
     const { judge } = this;
     const { name } = packet;
-    const connect = judge.greetings.client;
+    const connect = judge.connect;
     const fatal = packet.breaches?.find(({ rules }) => FATAL.has(rules[0]));
     if (fatal) this.fault ??= { ...this.now(), rules: fatal.rules };
     if (name === "CONNECT" && connect) {
@@ -126,19 +130,19 @@ export class Handshake {
       const flags = packet.number(MQTT_FIELD.connectFlags);
       this.hasMalformedConnect = fatal !== undefined;
       judge.greet("client", flags, packet.properties);
-      judge.isFresh.client = judge.isFresh.server = (flags & CONNECT_FLAGS.clean) !== 0;
+      judge.isClientFresh = judge.isServerFresh = (flags & CONNECT_FLAGS.clean) !== 0;
       this.hasEmptyId = packet.field(MQTT_FIELD.clientIdentifier)?.length === 0;
     } else if (!connect) {
       if (this.isFromStart && !judge.hasLoss)
         judge.broke("client", `began with ${name}, not CONNECT`, ["connectFirst"]);
       this.isFromStart = false;
     } else if (name === "DISCONNECT") {
-      if (packet.numeric("Session Expiry Interval") && !judge.declared("client", "Session Expiry Interval")) {
+      if (packet.numeric("Session Expiry Interval") && !connect.hasSessionExpiry) {
         judge.broke("client", "set a Session Expiry Interval in DISCONNECT, having none in CONNECT", [
           "lateSessionExpiry",
         ]);
       }
-    } else if (!judge.greetings.server && !judge.hasLoss && name !== "AUTH" && METHOD in connect.properties) {
+    } else if (!judge.connack && !judge.hasLoss && name !== "AUTH" && connect.authenticationMethod !== undefined) {
       judge.broke("client", `sent ${name} during enhanced authentication, before CONNACK`, ["beforeAuthenticated"]);
     } else if (this.isUnexpectedSession && bindsClient) {
       this.isUnexpectedSession = false;
@@ -149,7 +153,7 @@ export class Handshake {
   private fromServer(packet: MqttPacket): void {
     const { judge, fault } = this;
     const { name } = packet;
-    const connack = judge.greetings.server;
+    const connack = judge.connack;
     if (name === "CONNACK") {
       if (connack) judge.broke("server", "sent a second CONNACK", ["secondConnack"], { related: [connack.frame] });
       else if (!packet.ranOut) this.acknowledged(packet);
@@ -160,7 +164,7 @@ export class Handshake {
       judge.broke("server", `sent ${name} after refusing the connection`, [
         name === "DISCONNECT" ? "earlyDisconnect" : "servedAfterRefusal",
       ]);
-    } else if (!connack && name !== "AUTH" && judge.greetings.client && !judge.hasLoss) {
+    } else if (!connack && name !== "AUTH" && judge.connect && !judge.hasLoss) {
       judge.broke("server", `sent ${name} before CONNACK`, [
         "connackFirst",
         ...(name === "DISCONNECT" ? ["earlyDisconnect" as const] : []),
@@ -180,25 +184,25 @@ export class Handshake {
   private acknowledged(packet: MqttPacket): void {
     const { judge } = this;
     const { properties, reason } = packet;
-    const connect = judge.greetings.client;
+    const connect = judge.connect;
     const isPresent = (packet.number(MQTT_FIELD.connectAcknowledgeFlags) & 1) !== 0;
     judge.greet("server", Number(isPresent), properties);
     if (reason > 0) {
       this.isRefused = true;
       const particular = REFUSALS[judge.version]![reason];
       const rules: Rule[] = ["openAfterRefusal", ...(particular ? [particular] : [])];
-      if (connect && METHOD in connect.properties) rules.push("openAfterAuth");
+      if (connect?.authenticationMethod !== undefined) rules.push("openAfterAuth");
       this.mustClose ??= { ...this.now(), role: "server", after: "refusing it", rules };
       return;
     }
     this.isAccepted = true;
-    judge.isFresh.server = !isPresent;
+    judge.isServerFresh = !isPresent;
     if (!connect) return;
     const broke = (isBroken: unknown, text: string, rule: Rule): void =>
       void (isBroken && judge.broke("server", text, [rule], { related: [connect.frame] }));
     const isClean = (connect.flags & CONNECT_FLAGS.clean) !== 0;
     const hasWill = (connect.flags & CONNECT_FLAGS.will) !== 0;
-    const method = connect.properties[METHOD];
+    const method = connect.authenticationMethod;
     this.isUnexpectedSession = isClean && isPresent;
     broke(this.hasMalformedConnect, "accepted a malformed CONNECT", "acceptedMalformed");
     if (this.hasMalformedConnect) this.fault = undefined;
@@ -220,9 +224,8 @@ export class Handshake {
       "accepted a retained Will, though it retains nothing",
       "acceptedWillRetain",
     );
-    const isAsked = judge.declared("client", "Request Response Information");
     broke(
-      properties?.has("Response Information") && !isAsked,
+      properties?.has("Response Information") && !connect.wantsResponseInformation,
       "sent Response Information unasked",
       "responseInformation",
     );
@@ -241,7 +244,7 @@ export class Handshake {
   private authenticating(packet: MqttPacket, sender: Role): void {
     const { judge } = this;
     const { reason } = packet;
-    const method = judge.greetings.client!.properties[METHOD];
+    const method = judge.connect!.authenticationMethod;
     if (method === undefined) {
       return judge.broke(sender, "sent AUTH, though CONNECT named no Authentication Method", [
         sender === "client" ? "clientAuthUnasked" : "serverAuthUnasked",

@@ -4,22 +4,58 @@ import type { MqttPacket, Role } from "../../protocols/mqtt/wire/packet.ts";
 import { breachOf, type MqttBreach, type Rule } from "../../protocols/mqtt/wire/rules.ts";
 import type { Details, Inference, Journal, Severity, Story } from "../journal.ts";
 
+const SUBSCRIPTION_FEATURES: PropertyName[] = [
+  "Wildcard Subscription Available",
+  "Subscription Identifier Available",
+  "Shared Subscription Available",
+];
+
 export function otherRole(role: Role): Role {
   return role === "client" ? "server" : "client";
 }
 
-/** What is kept of CONNECT or CONNACK. */
-interface Greeting {
-  frame: number;
-  flags: number;
-  /** Not a Map, which takes five times the memory. */
-  properties: Partial<Record<PropertyName, number | string>>;
+/** What is kept of CONNECT or CONNACK: the limits and features that its sender declared. */
+class Greeting {
+  readonly maximumPacketSize: number | undefined;
+  readonly receiveMaximum: number | undefined;
+  readonly topicAliasMaximum: number;
+  readonly maximumQos: number;
+  readonly isRetainAvailable: boolean;
+  readonly wantsProblemInformation: boolean;
+  readonly wantsResponseInformation: boolean;
+  readonly hasSessionExpiry: boolean;
+  readonly authenticationMethod: string | undefined;
+  /** The kinds of subscription that it says are not available. */
+  readonly unavailable: PropertyName[] | undefined;
+
+  constructor(
+    readonly frame: number,
+    readonly flags: number,
+    properties: MqttPacket["properties"],
+  ) {
+    const numeric = (name: PropertyName): number | undefined => properties?.get(name) as number | undefined;
+    this.maximumPacketSize = numeric("Maximum Packet Size");
+    this.receiveMaximum = numeric("Receive Maximum");
+    this.topicAliasMaximum = numeric("Topic Alias Maximum") ?? 0;
+    this.maximumQos = numeric("Maximum QoS") ?? 2;
+    this.isRetainAvailable = numeric("Retain Available") !== 0;
+    this.wantsProblemInformation = numeric("Request Problem Information") !== 0;
+    this.wantsResponseInformation = Boolean(numeric("Request Response Information"));
+    this.hasSessionExpiry = Boolean(numeric("Session Expiry Interval"));
+    this.authenticationMethod = properties?.get("Authentication Method") as string | undefined;
+    const unavailable = SUBSCRIPTION_FEATURES.filter((name) => numeric(name) === 0);
+    this.unavailable = unavailable.length > 0 ? unavailable : undefined;
+  }
 }
 
-/** What the checks of one connection share, and how they report. */
+/**
+ * What the checks of one connection share, and how they report. A capture may have thousands open, and each packet then
+ * waits for memory once for each object of its connection. So the checks keep to plain fields, and make the rest when needed.
+ */
 export class Judge {
   readonly journal: Journal;
-  readonly greetings: Partial<Record<Role, Greeting>> = {};
+  connect: Greeting | undefined = undefined;
+  connack: Greeting | undefined = undefined;
   /** Packets are missing from the capture, so nothing follows from what was not seen. */
   hasLoss = false;
   /** Its packets were timed after they had crossed a network, which may have held them up. */
@@ -27,7 +63,8 @@ export class Judge {
   /** A proxy has kept packets from the server or held up its own, so its conduct cannot be told from these. */
   sparesServer = false;
   /** Whether a side is known to have begun with no session state. */
-  readonly isFresh: Record<Role, boolean> = { client: false, server: false };
+  isClientFresh = false;
+  isServerFresh = false;
   /** The client's latest violation, which may be why the server closes. */
   offence: { frame: number; time: number; breach: MqttBreach } | undefined = undefined;
 
@@ -39,13 +76,14 @@ export class Judge {
   }
 
   greet(role: Role, flags: number, properties: MqttPacket["properties"]): void {
-    this.greetings[role] = { frame: this.journal.frame, flags, properties: Object.fromEntries(properties ?? []) };
+    const greeting = new Greeting(this.journal.frame, flags, properties);
+    if (role === "client") this.connect = greeting;
+    else this.connack = greeting;
   }
 
-  /** A limit or feature that a side declared in its CONNECT or CONNACK. */
-  declared(role: Role, property: PropertyName): number | undefined {
-    const greeting = role === "client" ? this.greetings.client : this.greetings.server;
-    return greeting?.properties[property] as number | undefined;
+  /** What the other side declared to this one. */
+  greetingTo(role: Role): Greeting | undefined {
+    return role === "client" ? this.connack : this.connect;
   }
 
   /** @param text continues "The client …" */

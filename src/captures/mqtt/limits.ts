@@ -19,12 +19,17 @@ const FEATURES: [property: PropertyName, section: string, isUsed: (packet: MqttP
   ["Shared Subscription Available", "3.2.2.3.13", ({ filters }) => filters!.some(({ text }) => isShared(text))],
 ];
 
+/** The Topic Aliases of one side. */
+interface Aliases {
+  topics: Map<number, string | undefined>;
+  hasBadOne: boolean;
+}
+
 export class Limits {
   /** A client may send before CONNACK reaches it, and cannot keep to what it has not heard. */
   bindsClient = false;
   private serverAcknowledges = false;
-  private readonly aliases: Partial<Record<Role, Map<number, string | undefined>>> = {};
-  private readonly hasBadAlias: Record<Role, boolean> = { client: false, server: false };
+  private aliases: Partial<Record<Role, Aliases>> | undefined = undefined;
   private highestQos = 0;
 
   constructor(private readonly judge: Judge) {}
@@ -33,7 +38,7 @@ export class Limits {
   hear({ name }: MqttPacket, sender: Role, heard: number): void {
     if (name === "CONNACK") this.serverAcknowledges = heard > 0;
     if (sender === "client")
-      this.bindsClient ||= this.judge.greetings.server !== undefined && (heard > 0 || !this.serverAcknowledges);
+      this.bindsClient ||= this.judge.connack !== undefined && (heard > 0 || !this.serverAcknowledges);
   }
 
   /** @returns the topic of a PUBLISH, also where an alias stands for it */
@@ -41,7 +46,7 @@ export class Limits {
     const { judge } = this;
     const { name } = packet;
     if (judge.version !== "5.0") return packet.topic;
-    const isBound = sender === "client" ? this.bindsClient : judge.greetings.client !== undefined;
+    const isBound = sender === "client" ? this.bindsClient : judge.connect !== undefined;
     if (isBound) this.size(packet, sender);
     if (name === "PUBLISH") {
       if (sender === "client") this.published(packet, isBound);
@@ -49,11 +54,7 @@ export class Limits {
     }
     if (name === "SUBSCRIBE" && isBound) this.subscribed(packet);
     if (name === "DISCONNECT") this.disconnected(packet, sender);
-    else if (
-      sender === "server" &&
-      name !== "CONNACK" &&
-      judge.declared("client", "Request Problem Information") === 0
-    ) {
+    else if (sender === "server" && name !== "CONNACK" && judge.connect?.wantsProblemInformation === false) {
       const extra = PROBLEM_INFORMATION.find((property) => packet.properties?.has(property));
       if (extra)
         judge.broke("server", `put a ${extra} in ${name}, though Request Problem Information is 0`, [
@@ -64,7 +65,7 @@ export class Limits {
   }
 
   private size({ name, size, properties }: MqttPacket, sender: Role): void {
-    const maximum = this.judge.declared(otherRole(sender), "Maximum Packet Size");
+    const maximum = this.judge.greetingTo(sender)!.maximumPacketSize;
     if (!maximum || size <= maximum) return;
     const rules: Rule[] =
       sender === "client" ? ["tooLargeForServer"] : ["tooLargeForClient", ...rulesFor("oversize", name)];
@@ -74,20 +75,19 @@ export class Limits {
   }
 
   private published({ qos, isRetained }: MqttPacket, isBound: boolean): void {
-    const { judge } = this;
     this.highestQos = Math.max(this.highestQos, qos);
     if (!isBound) return;
-    const maximum = judge.declared("server", "Maximum QoS") ?? 2;
+    const { maximumQos: maximum, isRetainAvailable } = this.judge.connack!;
     if (qos > maximum)
       this.broke("client", `published at QoS ${qos}, above the Maximum QoS of ${maximum}`, ["maximumQos"]);
-    if (isRetained && judge.declared("server", "Retain Available") === 0) {
+    if (isRetained && !isRetainAvailable) {
       this.broke("client", "set RETAIN, though Retain Available is 0", ["retainUnavailable"]);
     }
   }
 
   private subscribed(packet: MqttPacket): void {
     for (const [property, section, isUsed] of FEATURES) {
-      if (this.judge.declared("server", property) !== 0 || !isUsed(packet)) continue;
+      if (!this.judge.connack!.unavailable?.includes(property) || !isUsed(packet)) continue;
       const text = `The client's SUBSCRIBE uses a feature although ${property} is 0.`;
       this.judge.report("client", { text, rules: [], references: [inMqtt("5.0", section, "receives a SUBSCRIBE")] });
     }
@@ -98,8 +98,11 @@ export class Limits {
     const { topic } = packet;
     const alias = packet.numeric("Topic Alias");
     if (alias === undefined) return topic;
-    const maximum = judge.declared(otherRole(sender), "Topic Alias Maximum") ?? 0;
-    if (alias === 0 || alias > maximum) this.hasBadAlias[sender] = true;
+    const maximum = judge.greetingTo(sender)?.topicAliasMaximum ?? 0;
+    this.aliases ??= {};
+    this.aliases[sender] ??= { topics: new Map(), hasBadOne: false };
+    const aliases = this.aliases[sender];
+    if (alias === 0 || alias > maximum) aliases.hasBadOne = true;
     if (isBound && alias > maximum) {
       const [above, any]: Rule[] =
         sender === "client" ? ["aliasAboveServer", "aliasToServer"] : ["aliasAboveClient", "aliasToClient"];
@@ -109,23 +112,23 @@ export class Limits {
         maximum === 0 ? [any!, above!] : [above!],
       );
     }
-    this.aliases[sender] ??= new Map();
-    const known = this.aliases[sender];
+    const known = aliases.topics;
     if (topic) known.set(alias, topic.length <= MAX_KEPT_TOPIC ? topic : undefined);
-    else if (alias > 0 && !known.has(alias) && judge.greetings.client && !judge.hasLoss) {
-      this.hasBadAlias[sender] = true;
+    else if (alias > 0 && !known.has(alias) && judge.connect && !judge.hasLoss) {
+      aliases.hasBadOne = true;
       judge.broke(sender, `used Topic Alias ${alias}, which it had not defined on this connection`, ["aliasUnknown"]);
     }
     if (topic || judge.hasLoss) return topic;
-    packet.field(MQTT_FIELD.topicAlias)!.note = known.get(alias) && `${alias} for ${quoted(known.get(alias)!)}`;
+    const field = packet.field(MQTT_FIELD.topicAlias);
+    if (field) field.note = known.get(alias) && `${alias} for ${quoted(known.get(alias)!)}`;
     return known.get(alias);
   }
 
   private disconnected({ reason }: MqttPacket, sender: Role): void {
     const { judge } = this;
     const other = otherRole(sender);
-    if (judge.hasLoss || !judge.greetings.server || !judge.greetings.client) return;
-    if (reason === ALIAS_INVALID && this.aliases[other] && !this.hasBadAlias[other]) {
+    if (judge.hasLoss || !judge.connack || !judge.connect) return;
+    if (reason === ALIAS_INVALID && this.aliases?.[other]?.hasBadOne === false) {
       judge.broke(sender, "refused a Topic Alias that is within its own maximum", [
         sender === "client" ? "aliasRefusedByClient" : "aliasRefusedByServer",
       ]);
@@ -134,7 +137,7 @@ export class Limits {
       reason === QOS_NOT_SUPPORTED &&
       sender === "server" &&
       this.highestQos > 0 &&
-      this.highestQos <= (judge.declared("server", "Maximum QoS") ?? 2)
+      this.highestQos <= judge.connack.maximumQos
     ) {
       judge.broke("server", `refused QoS ${this.highestQos} without having declared a lower Maximum QoS`, [
         "undeclaredQos",
@@ -143,6 +146,6 @@ export class Limits {
   }
 
   private broke(sender: Role, text: string, rules: Rule[]): void {
-    this.judge.broke(sender, text, rules, { related: [this.judge.greetings[otherRole(sender)]!.frame] });
+    this.judge.broke(sender, text, rules, { related: [this.judge.greetingTo(sender)!.frame] });
   }
 }

@@ -35,7 +35,8 @@ export class Liveness {
   private keepAlive = 0;
   private isServers = false;
   /** When each side was last heard. */
-  private readonly heard: Record<Role, number> = { client: Number.NaN, server: Number.NaN };
+  private clientHeard = Number.NaN;
+  private serverHeard = Number.NaN;
   /** The silence that the client's latest bytes ended. */
   private endedSilence = 0;
   /** What the client sent before this time may not have been read when it came. */
@@ -51,14 +52,14 @@ export class Liveness {
   /** Any byte counts, since a long packet takes its time. */
   clientActive(): void {
     const { time } = this.judge.journal;
-    const silence = time - this.heard.client;
+    const silence = time - this.clientHeard;
     if (silence > this.keepAlive && this.keepAlive > 0) {
       const fault = this.faultIn(silence);
       if (fault && this.judge.isClientRemote) this.warnOfRemote(...fault);
       else if (fault) this.judge.broke("client", ...fault);
     }
     if (silence > 0) this.endedSilence = silence;
-    this.heard.client = time;
+    this.clientHeard = time;
   }
 
   clientUnheard(): void {
@@ -69,10 +70,11 @@ export class Liveness {
     const { judge } = this;
     const { name } = packet;
     const { frame, time } = judge.journal;
-    this.heard[sender] = time;
+    if (sender === "client") this.clientHeard = time;
+    else this.serverHeard = time;
     const paid = name === "CONNACK" ? this.connack : name === "PINGRESP" ? this.pingresp : undefined;
     if (paid && !judge.hasLoss) judge.story.metrics?.answered(name, sender, paid.time);
-    if (name === "CONNECT" && !judge.greetings.server) {
+    if (name === "CONNECT" && !judge.connack) {
       this.connack = { debtor: "server", due: "CONNACK", frame, time };
       this.asked = packet.number(MQTT_FIELD.keepAlive) || 0;
     } else if (name === "PINGREQ") this.pingresp ??= { debtor: "server", due: "PINGRESP", frame, time };
@@ -82,7 +84,7 @@ export class Liveness {
       this.isServers = packet.numeric("Server Keep Alive") !== undefined;
       this.keepAlive = packet.reason > 0 ? 0 : (packet.numeric("Server Keep Alive") ?? this.asked);
       // A client that waits for CONNACK is not being silent.
-      this.heard.client = time;
+      this.clientHeard = time;
     }
     if (sender === "server" && this.keepAlive > 0 && !judge.hasLoss && !this.isOver) this.checkServer(packet);
     if (name === "DISCONNECT") this.isOver = true;
@@ -94,7 +96,7 @@ export class Liveness {
   }
 
   silenceBeyondKeepAlive(): number | undefined {
-    const silence = this.judge.journal.time - this.heard.client;
+    const silence = this.judge.journal.time - this.clientHeard;
     return this.keepAlive > 0 && silence > this.keepAlive ? silence : undefined;
   }
 
@@ -105,7 +107,7 @@ export class Liveness {
     for (const debt of [this.connack, this.pingresp, ...debts]) {
       if (!debt) continue;
       const { debtor, due, subject, frame, time } = debt;
-      const waited = (isClosed ? judge.journal.time : Math.max(this.heard.client || 0, this.heard.server || 0)) - time;
+      const waited = (isClosed ? judge.journal.time : Math.max(this.clientHeard || 0, this.serverHeard || 0)) - time;
       if ((debtor === "client" ? this.whileHeard(waited) : waited) < PATIENCE_SECONDS) continue;
       const rules: Rule[] = [
         ...rulesFor("due", due),
@@ -146,7 +148,7 @@ export class Liveness {
 
   private checkServer(packet: MqttPacket): void {
     const { keepAlive, judge } = this;
-    const current = judge.journal.time - this.heard.client;
+    const current = judge.journal.time - this.clientHeard;
     if (packet.name === "DISCONNECT") {
       this.suspectClient(current);
       const silence = Math.max(current, current < 1 ? this.endedSilence : 0);

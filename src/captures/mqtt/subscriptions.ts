@@ -52,7 +52,7 @@ export class MqttSubscriptions {
   delivered(packet: MqttPacket, topic: string): void {
     const { judge } = this;
     // Some brokers subscribe a client that asks for nothing.
-    if (!judge.isFresh.server || !this.isComplete || this.all.length === 0) return;
+    if (!judge.isServerFresh || !this.isComplete || this.all.length === 0) return;
     const loosely = this.all.filter(({ qos, pattern }) => qos >= 0 && matches(pattern, topic));
     const matching = topic.startsWith("$") ? loosely.filter(({ pattern }) => pattern.startsWith("$")) : loosely;
     const broke = (text: string, ...rules: Rule[]): void =>

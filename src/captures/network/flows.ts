@@ -8,16 +8,41 @@ import { type Budget, type End, Stream } from "./stream.ts";
 import type { Endpoint, StreamProtocol } from "./stream-decoder.ts";
 import { StreamSniffer } from "./stream-sniffer.ts";
 
-/** A connection takes about 4 kB. When the table is full, all but those that matter most are let go. */
+/** A connection takes about 2 kB. When the table is full, all but those that matter most are let go. */
 const TABLE = { full: 13_000, kept: 12_000 };
 /** 2³² divided by the golden ratio: the multiplier of Fibonacci hashing. */
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** What all connections together may hold while they wait for a missing segment. */
 const HELD_BYTES = 16 << 20;
 
+/** The two directions of a connection, and what they carry. */
+class OpenFlow extends StreamSniffer {
+  private readonly first: Stream;
+  private readonly second: Stream;
+
+  constructor(protocols: StreamProtocol[], ends: [Endpoint, Endpoint], budget: Budget) {
+    super(protocols, ends);
+    this.first = new Stream(this, 0, budget);
+    this.second = new Stream(this, 1, budget);
+  }
+
+  streamOf(end: End): Stream {
+    return end === 0 ? this.first : this.second;
+  }
+
+  override heard(end: End): number {
+    return this.streamOf(end).heard;
+  }
+
+  flush(): void {
+    this.first.flush();
+    this.second.flush();
+  }
+}
+
 export class Flow {
   /** Nothing once it has closed. The flow stays, so that late segments do not pass for a new connection. */
-  open: { sniffer: StreamSniffer; streams: [Stream, Stream] } | undefined;
+  open: OpenFlow | undefined;
   /** While a SYN is all that has been sent. */
   attempt: Attempt | undefined = undefined;
   /** From its SYN-ACK to the opener's next segment: when that was, and how long after the SYN. */
@@ -27,32 +52,36 @@ export class Flow {
   sender: End = 0;
   /** Another flow with the same key. */
   sibling: Flow | undefined = undefined;
+  private readonly firstPort: number;
+  private readonly secondPort: number;
 
   constructor(
     readonly key: number,
     /** Of each end, as `addressId` gives it. */
-    private readonly addresses: [number, number],
+    private readonly firstAddress: number,
+    private readonly secondAddress: number,
     readonly ends: [Endpoint, Endpoint],
     protocols: StreamProtocol[],
     budget: Budget,
   ) {
-    const sniffer = new StreamSniffer(protocols, ends, (end) => streams[end].heard);
-    const streams: [Stream, Stream] = [new Stream(sniffer, 0, budget), new Stream(sniffer, 1, budget)];
-    this.open = { sniffer, streams };
+    this.firstPort = ends[0].port;
+    this.secondPort = ends[1].port;
+    this.open = new OpenFlow(protocols, ends, budget);
   }
 
   isAt(end: End, address: number, port: number): boolean {
-    return this.addresses[end] === address && this.ends[end].port === port;
+    if (end === 0) return this.firstAddress === address && this.firstPort === port;
+    return this.secondAddress === address && this.secondPort === port;
   }
 
   /** It is open, and the analysis tells of it. */
   get isTold(): boolean {
-    return this.open?.sniffer.story !== undefined;
+    return this.open?.story !== undefined;
   }
 
   close(): void {
-    for (const stream of this.open?.streams ?? []) stream.flush();
-    this.open?.sniffer.end();
+    this.open?.flush();
+    this.open?.end();
     this.open = undefined;
   }
 }
@@ -82,11 +111,11 @@ export class Flows {
         break;
     }
     const isSyn = (flags & (TCP_FLAGS.syn | TCP_FLAGS.ack)) === TCP_FLAGS.syn;
-    if (flow && isSyn && (flow.open?.streams[flow.sender].isRestartedBy(segment.sequence) ?? true)) {
+    if (flow && isSyn && (flow.open?.streamOf(flow.sender).isRestartedBy(segment.sequence) ?? true)) {
       this.remove(flow);
       flow = undefined;
     }
-    flow ??= this.add(key, [source, destination], segment, data);
+    flow ??= this.add(key, source, destination, segment, data);
     flow.lastFrame = this.journal.frame;
     return flow;
   }
@@ -100,9 +129,9 @@ export class Flows {
     flow.close();
   }
 
-  private add(key: number, addresses: [number, number], segment: Segment, data: Buffer): Flow {
+  private add(key: number, source: number, destination: number, segment: Segment, data: Buffer): Flow {
     if (this.size >= TABLE.full) this.thinOut();
-    const flow = new Flow(key, addresses, endsOf(segment, data), this.protocols, this.budget);
+    const flow = new Flow(key, source, destination, endsOf(segment, data), this.protocols, this.budget);
     flow.sibling = this.heads.get(key);
     this.heads.set(key, flow);
     this.size++;
@@ -156,14 +185,18 @@ function addressId(data: Buffer, at: number, length: number): number {
 /** The sender and the receiver. */
 export function endsOf(segment: Segment, data: Buffer): [Endpoint, Endpoint] {
   const { addressAt, addressLength, sourcePort, destinationPort } = segment;
-  const endpoint = (at: number, port: number): Endpoint => endpointOf(data.subarray(at, at + addressLength), port);
-  return [endpoint(addressAt, sourcePort), endpoint(addressAt + addressLength, destinationPort)];
+  return [
+    endpointOf(data, addressAt, addressLength, sourcePort),
+    endpointOf(data, addressAt + addressLength, addressLength, destinationPort),
+  ];
 }
 
-function endpointOf(bytes: Buffer, port: number): Endpoint {
-  if (bytes.length === 4) return { port, name: [bytes.join("."), port].join(":") };
+function endpointOf(data: Buffer, at: number, length: number, port: number): Endpoint {
+  // Joined, since a string that is added up stays in pieces, which take several times the memory.
+  if (length === 4)
+    return { port, name: [`${data[at]}.${data[at + 1]}.${data[at + 2]}.${data[at + 3]}`, port].join(":") };
   const { address } = new SocketAddress({
-    address: bytes.toString("hex").replace(/.{4}(?!$)/g, "$&:"),
+    address: data.toString("hex", at, at + length).replace(/.{4}(?!$)/g, "$&:"),
     family: "ipv6",
   });
   return { port, name: `[${address}]:${port}` };

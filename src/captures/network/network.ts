@@ -99,7 +99,7 @@ class NetworkDissector implements Dissector {
     const { segment } = this;
     const flow = this.flows.of(segment, frame.data);
     const end = flow.sender;
-    const sniffer = flow.open?.sniffer;
+    const sniffer = flow.open;
     this.hasEmitted = false;
     if (frame.comment && sniffer) followProxyComment(frame.comment, sniffer, this.journal);
     if (flow.attempt || segment.flags & TCP_FLAGS.syn) this.attempt(flow, end);
@@ -132,7 +132,7 @@ class NetworkDissector implements Dissector {
     const { frame, time } = this.journal;
     if (!(flags & (TCP_FLAGS.ack | TCP_FLAGS.rst))) {
       if (attempt) attempt.lastTime = time;
-      else if (flow.open?.sniffer.opener === undefined)
+      else if (flow.open?.opener === undefined)
         flow.attempt = { server: flow.ends[1 - end]!, frame, time, lastTime: time };
       return;
     }
@@ -149,31 +149,32 @@ class NetworkDissector implements Dissector {
   /** Of a handshake's two answers, the one from the far end takes a round trip, and the other next to no time. */
   private locate(flow: Flow): void {
     const { time, delay } = flow.accepted!;
-    flow.open!.sniffer.isOpenerRemote = this.journal.time - time > delay + MIN_NETWORK_SECONDS;
+    flow.open!.isOpenerRemote = this.journal.time - time > delay + MIN_NETWORK_SECONDS;
     flow.accepted = undefined;
   }
 
   private follow(flow: Flow, end: End, data: Buffer): void {
-    if (!flow.open) return;
-    const { sniffer, streams } = flow.open;
+    const sniffer = flow.open;
+    if (!sniffer) return;
     const { flags, start, missing, acknowledged } = this.segment;
-    const stream = streams[end];
+    const stream = sniffer.streamOf(end);
+    const opposite = sniffer.streamOf((1 - end) as End);
     const sequence = (this.segment.sequence + (flags & TCP_FLAGS.syn ? 1 : 0)) | 0;
     const length = this.segment.end - start + missing;
     if (flags & TCP_FLAGS.syn) sniffer.opened(flags & TCP_FLAGS.ack ? ((1 - end) as End) : end);
     if ((length > 0 || flags & (TCP_FLAGS.syn | TCP_FLAGS.fin)) && stream.begin(sequence)) sniffer.lost();
-    if (flags & TCP_FLAGS.ack && streams[1 - end]!.acknowledge(acknowledged)) sniffer.lost();
+    if (flags & TCP_FLAGS.ack && opposite.acknowledge(acknowledged)) sniffer.lost();
     sniffer.story?.touch();
     if (length > 0 && !(flags & TCP_FLAGS.rst)) stream.accept(sequence, data, start, this.segment.end, missing);
     if (flags & TCP_FLAGS.fin) stream.finishAt((sequence + length) | 0);
     if (flags & TCP_FLAGS.rst) {
-      for (const each of streams) each.flush();
+      sniffer.flush();
       if (stream.skips(sequence)) sniffer.lost();
       sniffer.closed(end, true);
       flow.close();
     } else if (stream.isFinished) {
       sniffer.closed(end, false);
-      if (streams[1 - end]!.isFinished) flow.close();
+      if (opposite.isFinished) flow.close();
     }
   }
 }

@@ -30,8 +30,12 @@ export class StreamSniffer implements StreamDecoder, StreamFacts {
   constructor(
     private readonly protocols: StreamProtocol[],
     readonly ends: [Endpoint, Endpoint],
-    readonly heard: (end: End) => number,
   ) {}
+
+  /** None, unless what lies below the stream acknowledges them. */
+  heard(_end: End): number {
+    return 0;
+  }
 
   get story(): Story | undefined {
     return this.decoder?.story;

@@ -20,6 +20,7 @@ interface Held {
   missing: number;
 }
 
+const NONE_HELD: Held[] = [];
 const MAX_HELD_SEGMENTS = 2048;
 /** An acknowledgement further ahead than any window is not about this stream. */
 const MAX_WINDOW = 1 << 26;
@@ -32,7 +33,8 @@ export class Stream {
   private acknowledged: number | undefined = undefined;
   /** The sequence number of its FIN. */
   private finish: number | undefined = undefined;
-  private readonly held: Held[] = [];
+  /** One empty list serves all streams that have never had to wait. */
+  private held = NONE_HELD;
 
   constructor(
     private readonly receiver: Receiver,
@@ -72,7 +74,7 @@ export class Stream {
     this.acknowledged = sequence;
     if (this.next === undefined) return before !== undefined && before !== sequence;
     // What has been acknowledged will not be sent again.
-    while (this.held[0] && this.isAcknowledged(this.held[0].sequence)) this.skipToHeld();
+    while (this.held.length > 0 && this.isAcknowledged(this.held[0]!.sequence)) this.skipToHeld();
     return this.skips(sequence);
   }
 
@@ -88,6 +90,7 @@ export class Stream {
       if (this.held.length > 0) this.drain();
       return;
     }
+    if (this.held === NONE_HELD) this.held = [];
     const { held, budget } = this;
     const position = 1 + held.findLastIndex((other) => ((other.sequence - sequence) | 0) <= 0);
     held.splice(position, 0, { sequence, bytes: Buffer.from(bytes.subarray(start, end)), missing });

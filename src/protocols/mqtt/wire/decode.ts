@@ -7,7 +7,7 @@ import { codeIn } from "../codes.ts";
 import type { PacketName } from "../packets.ts";
 import { PAYLOAD_CHARS } from "../payloads/text.ts";
 import { type Fields, fieldsOf } from "./fields.ts";
-import { type Dialect, MQTT_FIELD, MqttPacket, type Role } from "./packet.ts";
+import { ACKNOWLEDGEMENTS, type Dialect, MQTT_FIELD, MqttPacket, type Role } from "./packet.ts";
 import { readConnect } from "./read-connect.ts";
 import { readProperties } from "./read-properties.ts";
 import { MISSING_FIELDS, type Rule, rulesFor, UNFLAGGED_FIELDS } from "./rules.ts";
@@ -18,6 +18,8 @@ type ReadBody = (packet: MqttPacket, fields: Fields, code: FieldType) => void;
 const UNDECODED = fieldType("Undecoded", "bytes");
 const MAY_HOLD_SECRET = fieldType("Undecoded", "bytes", SECRET);
 const HOLD_SECRETS: MqttPacket["name"][] = ["CONNECT", "CONNACK", "AUTH", "Reserved"];
+/** With no code and no properties. */
+const BARE_ACKNOWLEDGEMENT_BYTES = 4;
 const BREAKS_FRAMING = new Set<Rule | undefined>(["malformed", "flags", ...UNFLAGGED_FIELDS]);
 /** These say why a CONNECT is longer or shorter than its fields. */
 const EXPLAINS_MISFIT = new Set<Rule | undefined>([...MISSING_FIELDS, ...UNFLAGGED_FIELDS]);
@@ -35,13 +37,19 @@ export function packetSize(data: Buffer, start: number, end: number): number {
   return -1;
 }
 
-/** @param data the packet, or as much of its start as there is */
-export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role): MqttPacket {
+/**
+ * @param data the packet, or as much of its start as there is
+ * @param skims nobody will look at it, so a message or a bare acknowledgement, whose fields no check reads, goes without
+ */
+export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role, skims = false): MqttPacket {
   const packet = new MqttPacket(data, dialect, sender);
   const fields = fieldsOf(dialect);
   const value = data[0]! >> 4;
   const type = fields.types.get(value);
   packet.identify(value, type, "Reserved");
+  packet.keepsFields =
+    !skims ||
+    !(packet.name === "PUBLISH" || (ACKNOWLEDGEMENTS.has(packet.name) && data.length === BARE_ACKNOWLEDGEMENT_BYTES));
   packet.flags = data[0]! & 15;
   packet.add(fields.packetType, 1, value);
   packet.add(packet.name === "PUBLISH" ? fields.publishFlags : fields.flags, 1, packet.flags);

@@ -52,6 +52,8 @@ const TOPICS = new Set<FieldKey | undefined>([
   MQTT_FIELD.responseTopic,
 ]);
 
+export const ACKNOWLEDGEMENTS = new Set<MqttPacket["name"]>(["PUBACK", "PUBREC", "PUBREL", "PUBCOMP"]);
+
 /** Reason codes from here up say that something failed. */
 export const FIRST_FAILURE = 0x80;
 export const SESSION_TAKEN_OVER = 0x8e;
@@ -75,6 +77,8 @@ export class MqttPacket extends Layer {
   /** By name. Of one that is repeated, the last. */
   declare properties: Map<PropertyName, number | string> | undefined;
   declare breaches: MqttBreach[] | undefined;
+  /** If not, it is read and checked all the same, and `fields` stays empty. */
+  declare keepsFields: boolean;
 
   constructor(data: Buffer, dialect: Dialect, sender: Role | undefined) {
     super("MQTT", data, 0, data.length, true);
@@ -83,6 +87,7 @@ export class MqttPacket extends Layer {
     this.version = dialect === "5.0" || dialect === "3.1.1" ? dialect : undefined;
     this.flags = this.size = this.id = 0;
     this.codes = [];
+    this.keepsFields = true;
     this.topic = this.filters = this.properties = this.breaches = undefined;
   }
 
@@ -105,6 +110,10 @@ export class MqttPacket extends Layer {
   /** A code that is left out means success. */
   get reason(): number {
     return this.codes[0] ?? 0;
+  }
+
+  override add(type: FieldType, size: number, value: number): void {
+    if (this.keepsFields) super.add(type, size, value);
   }
 
   numeric(property: PropertyName): number | undefined {

@@ -1,4 +1,4 @@
-import type { FieldKey, FieldType } from "../../field.ts";
+import { type FieldKey, type FieldType, hex } from "../../field.ts";
 import { fieldType, measured, type Options } from "../../layout.ts";
 import {
   PROPERTIES,
@@ -90,7 +90,7 @@ export function readProperties(packet: MqttPacket, holder: PropertyHolder): Map<
       const id = packet.read(IDENTIFIER, 1);
       const reader = readers.get(holder)!.get(id);
       if (!reader) {
-        packet.breach(`property ${packet.fields.at(-1)!.text} does not exist`, "property");
+        packet.breach(`property ${hex(id)} does not exist`, "property");
         return void packet.finish(UNREAD);
       }
       const value = reader.read(packet);
