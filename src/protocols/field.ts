@@ -127,6 +127,8 @@ export class Field {
 
 const BRIEF_BYTES = 24;
 const BRIEF_CHARS = 80;
+/** Printable ASCII without quotation marks and backslashes. */
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
 
 export function hex(value: number, bytes = 1): string {
@@ -138,6 +140,7 @@ export function hex(value: number, bytes = 1): string {
 
 /** A peer's text on one line, so that it cannot pass for ours. */
 export function quoted(text: string, limit = BRIEF_CHARS): string {
+  if (text.length <= limit && NEEDS_NO_ESCAPE.test(text)) return `"${text}"`;
   return visibleLine(JSON.stringify(text.slice(0, limit))) + (text.length > limit ? "…" : "");
 }
 

@@ -14,7 +14,7 @@ interface Content {
 /** Every block's first values, which are too frequent to look up. */
 const USUAL = [undefined, Number.NaN];
 const [UNDEFINED, NOT_A_NUMBER] = [~0, ~1];
-const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 
 export class BlockWriter {
   private readonly words = new Column(Int32Array);

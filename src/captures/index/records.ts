@@ -43,25 +43,31 @@ export class RecordWriter {
     block.value(protocol);
     this.run(bytes);
     block.value(name);
-    block.value(code);
+    if (code === undefined) block.value(code);
+    else block.number(code);
     block.value(subject);
     block.value(reference);
     block.value(ranOut && { ...ranOut, type: fieldType(ranOut.type.name, ranOut.type.form) });
     block.number(fields.length);
-    for (const field of fields) this.field(field);
+    for (const field of fields) this.field(field, bytes);
   }
 
-  /** A type that was made for one packet may look at bytes that will be gone, so what it says is written down now. */
-  private field(field: Field): void {
+  /**
+   * A shared type is written as twice its position, plus one if the field has no more than its place and value.
+   * A type that was made for one packet may look at bytes that will be gone, so what it says is written down now.
+   */
+  private field(field: Field, bytes: Buffer): void {
     const { block } = this;
     const { type, value } = field;
     const shared = this.positionOf.get(type) ?? this.share(type);
-    if (shared !== undefined) block.number(shared);
+    const isPlain = shared !== undefined && field.source === bytes && (field.note ?? field.reference) === undefined;
+    if (shared !== undefined) block.number(2 * shared + Number(isPlain));
     else for (const fact of [type.name, type.form, type.secret, type.minor]) block.value(fact);
-    this.run(field.source);
     block.number(field.offset);
     block.number(field.length);
     block.number(value);
+    if (isPlain) return;
+    this.run(field.source);
     block.value(shared === undefined ? field.meaning : field.note);
     block.value(shared === undefined ? (type.cite?.(value) ?? field.reference) : field.reference);
   }
@@ -104,13 +110,15 @@ export function readRecord(
     }
     return runs[run]!;
   };
-  const readType = (): FieldType => {
-    const name = block.next<number | string>();
-    if (typeof name === "number") return sharedTypes[name]!;
-    return fieldType(name, block.next(), { secret: block.next(), minor: block.next() });
-  };
-  const readField = (): Field => {
-    const field = new Field(readType(), readRun(), block.next(), block.next(), block.next());
+  const readField = (bytes: Buffer): Field => {
+    const head = block.next<number | string>();
+    const isShared = typeof head === "number";
+    const type = isShared ? sharedTypes[head >> 1]! : fieldType(head, block.next(), { secret: block.next(), minor: block.next() });
+    const offset = block.next();
+    const length = block.next();
+    const value = block.next();
+    if (isShared && head & 1) return new Field(type, bytes, offset, length, value);
+    const field = new Field(type, readRun(), offset, length, value);
     field.note = block.next();
     field.reference = block.next();
     return field;
@@ -122,7 +130,7 @@ export function readRecord(
     layer.subject = block.next();
     layer.reference = block.next();
     layer.ranOut = block.next();
-    for (let left = block.next(); left > 0; left--) layer.fields.push(readField());
+    for (let left = block.next(); left > 0; left--) layer.fields.push(readField(layer.bytes));
     return layer;
   };
   const [from, to, findings = []] = [block.next<string>(), block.next<string>(), block.next<Remark[] | undefined>()];

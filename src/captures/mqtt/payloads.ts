@@ -1,5 +1,5 @@
 /** Shows what the messages of a capture hold. An analysis shows none, and so never loads this. */
-import { type Field, quoted, visibleLine } from "../../protocols/field.ts";
+import { type Field, type FieldType, quoted, visibleLine } from "../../protocols/field.ts";
 import { Layer } from "../../protocols/layer.ts";
 import { fieldType } from "../../protocols/layout.ts";
 import { describePayload, type Payload, SparkplugBirths } from "../../protocols/mqtt/payloads/describe-payload.ts";
@@ -12,10 +12,17 @@ import type { Emit } from "../packet.ts";
 import { mqtt } from "./flow.ts";
 
 const MAX_METRIC_CHARS = 200;
+const MAX_CONTENT_TYPES = 32;
+
+/** Constant tables, each made when it is first needed: by a field's own type, and then by Content Type. */
+const explainedTypes = new WeakMap<FieldType, Map<string | undefined, FieldType>>();
 
 export const mqttWithPayloads: CreateStreamProtocol = (capture, protocols) => {
   const births = new SparkplugBirths();
-  const emit: Emit = (packet) => capture.emit({ ...packet, layers: withPayloads(packet.layers, births) });
+  const emit: Emit = (packet) => {
+    packet.layers = withPayloads(packet.layers, births);
+    capture.emit(packet);
+  };
   return mqtt({ ...capture, emit }, protocols);
 };
 
@@ -24,26 +31,46 @@ export const mqttSnWithPayloads: CreateDatagramProtocol = (capture) =>
     ...capture,
     emit(packet) {
       const data = packet.layers[0]!.field(SN_FIELD.data);
-      if (data) data.type = { ...data.type, explain: () => meaningOf(describePayload(data.bytes)) };
+      if (data) data.type = explained(data.type);
       capture.emit(packet);
     },
   });
 
 /** Gives each payload its meaning. A Sparkplug message gains a layer with its metrics. */
 export function withPayloads(layers: Layer[], births = new SparkplugBirths()): Layer[] {
-  return layers.flatMap((layer) => (layer instanceof MqttPacket ? [layer, ...explain(layer, births)] : layer));
+  const all: Layer[] = [];
+  for (const layer of layers) {
+    all.push(layer);
+    const metrics = layer instanceof MqttPacket && explain(layer, births);
+    if (metrics) all.push(metrics);
+  }
+  return all;
 }
 
-function explain(packet: MqttPacket, births: SparkplugBirths): Layer[] {
+function explain(packet: MqttPacket, births: SparkplugBirths): Layer | undefined {
   const field = packet.field(MQTT_FIELD.payload) ?? packet.field(MQTT_FIELD.willPayload);
-  if (!field || field.type.secret) return [];
+  if (!field || field.type.secret) return undefined;
   const topic = packet.topic ?? packet.field(MQTT_FIELD.willTopic)?.text ?? "";
   const contentType = packet.properties?.get("Content Type") as string | undefined;
-  const describe = (): Payload => describePayload(field.bytes, { topic, contentType, births, isCut: packet.isPartial });
   // Most packets are never shown. But every birth must be read, for the messages after it.
-  const sparkplug = isSparkplugTopic(topic) ? describe() : undefined;
-  field.type = { ...field.type, explain: () => meaningOf(sparkplug ?? describe()) };
-  return sparkplug?.format === "sparkplug" ? [metricsLayer(sparkplug, field)] : [];
+  if (!packet.isPartial && !isSparkplugTopic(topic)) {
+    field.type = explained(field.type, contentType);
+    return undefined;
+  }
+  const payload = describePayload(field.bytes, { topic, contentType, births, isCut: packet.isPartial });
+  field.type = { ...field.type, explain: () => meaningOf(payload) };
+  return payload.format === "sparkplug" ? metricsLayer(payload, field) : undefined;
+}
+
+/** The type of a whole payload that says what it holds. Packets share it, so that an index need not word each payload. */
+function explained(type: FieldType, contentType?: string): FieldType {
+  const known = explainedTypes.get(type) ?? explainedTypes.set(type, new Map()).get(type)!;
+  const found = known.get(contentType) ?? {
+    ...type,
+    explain: (_, { bytes }) => meaningOf(describePayload(bytes, { contentType })),
+  };
+  if (known.size < MAX_CONTENT_TYPES) known.set(contentType, found);
+  return found;
 }
 
 function meaningOf({ format, text, problem }: Payload): string | undefined {

@@ -4,7 +4,7 @@ import { shortfall } from "../../describe.ts";
 import { type FieldType, hex, quoted } from "../../field.ts";
 import { fieldType, SECRET } from "../../layout.ts";
 import { codeIn } from "../codes.ts";
-import type { PacketName } from "../packets.ts";
+import { PACKETS, type PacketName } from "../packets.ts";
 import { PAYLOAD_CHARS } from "../payloads/text.ts";
 import { type Fields, fieldsOf } from "./fields.ts";
 import { ACKNOWLEDGEMENTS, type Dialect, MQTT_FIELD, MqttPacket, type Role } from "./packet.ts";
@@ -45,7 +45,7 @@ export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role, skims 
   const packet = new MqttPacket(data, dialect, sender);
   const fields = fieldsOf(dialect);
   const value = data[0]! >> 4;
-  const type = fields.types.get(value);
+  const type = fields.types[value - 1];
   packet.identify(value, type, "Reserved");
   packet.keepsFields =
     !skims ||
@@ -69,7 +69,7 @@ export function decodeMqtt(data: Buffer, dialect: Dialect, sender?: Role, skims 
     }
     if (sender && type.sender !== "either" && type.sender !== sender)
       packet.breach(`a ${sender} may not send it`, "packetType");
-    BODY_READERS.get(type.name)!(packet, fields, type.code);
+    BODY_READERS[value - 1]!(packet, fields, type.code);
     if (!packet.isPartial && (packet.ranOut || packet.left > 0) && dialect !== "unknown") misfit(packet, fields);
   }
   if (packet.left > 0) packet.finish(HOLD_SECRETS.includes(packet.name) ? MAY_HOLD_SECRET : UNDECODED);
@@ -227,4 +227,5 @@ const BODIES: Record<PacketName, ReadBody> = {
   DISCONNECT: disconnect,
   AUTH: optionalCode,
 };
-const BODY_READERS = new Map(Object.entries(BODIES));
+/** From packet type 1 on. */
+const BODY_READERS = PACKETS["5.0"].map(({ name }) => BODIES[name]);

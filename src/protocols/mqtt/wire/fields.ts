@@ -55,12 +55,8 @@ function declare(dialect: Dialect) {
     });
   };
   return {
-    types: new Map(
-      types.map((type) => [
-        type.value,
-        { ...type, code: code(type.name), reference: isCited ? inMqtt(version, type.section) : undefined },
-      ]),
-    ),
+    /** From packet type 1 on. */
+    types: types.map(({ name, sender, flags, section }) => ({ name, sender, flags, code: code(name), reference: isCited ? inMqtt(version, section) : undefined })),
     packetType: fieldType(
       "Packet Type",
       "code",
