@@ -27,10 +27,23 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   mcbluetooth: () => import("./radio/contract.ts"),
   radio: () => import("./radio/speed.ts"),
   dump: () => import("./radio/dump.ts"),
-  captures: () => import("./captures.ts"),
+  captures: () => import("./captures/against-tshark.ts"),
+  paging: () => import("./captures/paging.ts"),
+  "capture-growth": () => import("./captures/growth.ts"),
+  gigabyte: async () => ({ run: (await import("./captures/against-tshark.ts")).runGigabyte }),
 };
 
-const NEED_NO_CORPUS = ["growth", "index-growth", "mcbluetooth", "radio", "dump", "captures"];
+const NEED_NO_CORPUS = [
+  "growth",
+  "index-growth",
+  "mcbluetooth",
+  "radio",
+  "dump",
+  "captures",
+  "paging",
+  "capture-growth",
+  "gigabyte",
+];
 
 /** These measure the files of a folder, as in `npm run bench decode-depth DIR`, and run only when named. */
 const FOLDER_SUITES: Record<string, () => Promise<{ run: (folder: string | undefined) => Promise<void> }>> = {

@@ -113,7 +113,9 @@ export function readRecord(
   const readField = (bytes: Buffer): Field => {
     const head = block.next<number | string>();
     const isShared = typeof head === "number";
-    const type = isShared ? sharedTypes[head >> 1]! : fieldType(head, block.next(), { secret: block.next(), minor: block.next() });
+    const type = isShared
+      ? sharedTypes[head >> 1]!
+      : fieldType(head, block.next(), { secret: block.next(), minor: block.next() });
     const offset = block.next();
     const length = block.next();
     const value = block.next();

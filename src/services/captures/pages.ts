@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import type { DecodeOptions } from "../../captures/decoders.ts";
+import { FileSource } from "../../captures/files/sources.ts";
 import type { PageAnswer, PageQuery } from "../../captures/index/pages.ts";
 import type { ListOptions, PacketPage } from "../../captures/list.ts";
 import { startThread, TaskWorker } from "../../system/worker.ts";
@@ -10,10 +11,15 @@ import { QUIET_MS } from "./jobs.ts";
 import { KEPT_MS, type ReadingCall, readCapture, readingKey, WORKER_HEAP } from "./read.ts";
 
 const KEPT_INDEXES = 3;
+/** A larger file waits for its first page, so that its mere analysis takes no more memory than a small one's. */
+const MAX_PREPARED_BYTES = 300e6;
 
 /** Starts on the index, so that it is there when the frames of an analysis are asked for. */
 export async function prepareForPages(path: string, options: DecodeOptions, call: ReadingCall): Promise<void> {
-  await indexOf(path, options, call);
+  if (call.oneShot) return;
+  const file = await FileSource.open(path);
+  await file.close();
+  if (file.size <= MAX_PREPARED_BYTES) await indexOf(path, options, call);
 }
 
 export async function readPage(

@@ -56,7 +56,13 @@ function declare(dialect: Dialect) {
   };
   return {
     /** From packet type 1 on. */
-    types: types.map(({ name, sender, flags, section }) => ({ name, sender, flags, code: code(name), reference: isCited ? inMqtt(version, section) : undefined })),
+    types: types.map(({ name, sender, flags, section }) => ({
+      name,
+      sender,
+      flags,
+      code: code(name),
+      reference: isCited ? inMqtt(version, section) : undefined,
+    })),
     packetType: fieldType(
       "Packet Type",
       "code",
