@@ -67,6 +67,8 @@ export class LinkDecryption {
   private ciphers: { name: string; cipher: SessionCipher }[] | undefined = undefined;
   private isProven = false;
   private counters = [0, 0];
+  /** Tried first, since a long exchange mostly runs one way, and a try that fails takes longest. */
+  private lastSender: Side = 0;
   private failures = 0;
   private firstFailure = 0;
 
@@ -164,13 +166,14 @@ export class LinkDecryption {
     const isAfterGap = this.isProven && this.failures > 0 && this.failures % FAILURES.longGap === 0;
     const reach = isAfterGap ? COUNTER_SEARCH.afterFailures : COUNTER_SEARCH.usual;
     // A sniffer infers the direction from timing, and is sometimes wrong.
-    const senders: Side[] = said === 1 ? [1, 0] : [0, 1];
+    const senders: Side[] = (said ?? this.lastSender) === 1 ? [1, 0] : [0, 1];
     for (let step = 0; step <= reach; step++) {
       for (const sender of senders) {
         const counter = this.counters[sender]! + (step < 2 ? -step : step - 1);
         const plain = counter < 0 ? undefined : cipher.decrypt(header, payload, sender, counter);
         if (!plain) continue;
         this.counters[sender] = counter + 1;
+        this.lastSender = sender;
         return { plain, sender, isRepeat: step === 1 };
       }
     }
