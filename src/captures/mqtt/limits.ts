@@ -87,7 +87,7 @@ export class Limits {
 
   private subscribed(packet: MqttPacket): void {
     for (const [property, section, isUsed] of FEATURES) {
-      if (!this.judge.connack!.unavailable?.includes(property) || !isUsed(packet)) continue;
+      if (!this.judge.connack?.unavailable?.includes(property) || !isUsed(packet)) continue;
       const text = `The client's SUBSCRIBE uses a feature although ${property} is 0.`;
       this.judge.report("client", { text, rules: [], references: [inMqtt("5.0", section, "receives a SUBSCRIBE")] });
     }
