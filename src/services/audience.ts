@@ -24,6 +24,9 @@ export const AGENT: Audience = {
   isLaidOut: false,
 };
 
+/** For a page, which has room for everything. */
+export const WHOLE: Audience = { ...AGENT, most: () => Number.POSITIVE_INFINITY };
+
 export function audienceOf({ audience = AGENT }: { audience?: Audience }): Audience {
   return audience;
 }

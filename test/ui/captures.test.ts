@@ -125,7 +125,7 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     await page.getByRole("heading", { name: "Frame 5003" }).waitFor();
     await expectSound(page, "captures-packets");
     await page.getByRole("searchbox").fill('"199 bpm"');
-    await page.getByText("1 packet", { exact: true }).waitFor();
+    await page.getByText(/^1 packet\./).waitFor();
     await page.getByRole("searchbox").fill("smp");
     await page.getByText("No packet matches").waitFor();
 

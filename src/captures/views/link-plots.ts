@@ -11,9 +11,8 @@ export function linkPlots({ id, label, lastFrame, link }: ConnectionSummary, sta
   if (!link) return [];
   const subject = `Connection ${id}: ${label}`;
   const plots: Plot[] = [];
-  const flows = link.throughput.filter(({ overTime }) => overTime.bytes.length > 1);
-  if (flows.length > 0) {
-    const series = flows.flatMap((flow) => throughputSeries(flow, start));
+  if (link.throughput.some(({ overTime }) => overTime.seconds > 1)) {
+    const series = link.throughput.flatMap((flow) => throughputSeries(flow, start));
     plots.push({ kind: "throughput", title: "Throughput", subject, unit: "B/s", shape: "steps", series });
   }
   for (const [setting, [name, unit]] of Object.entries(SETTING_NAMES)) {

@@ -1,12 +1,14 @@
 /** A capture's values, throughput, signal strength and connection parameters over time, in one pass and bounded in size. */
 import { COMMON_FIELD } from "../../protocols/bluetooth/common-fields.ts";
-import { type Field, hex, visibleLine } from "../../protocols/field.ts";
+import { type Field, hex, quoted } from "../../protocols/field.ts";
 import type { CaptureOptions } from "../dissect.ts";
+import { HEARD, type Peer } from "../journal.ts";
 import type { Packet } from "../packet.ts";
 import { summaryOf } from "../summary.ts";
 import { linkPlots } from "./link-plots.ts";
-import { PeakSampler, type Point } from "./peak-sampler.ts";
-import type { Plot, Series } from "./plot.ts";
+import type { Point } from "./peak-sampler.ts";
+import type { Plot } from "./plot.ts";
+import { PlotCollector } from "./plot-collector.ts";
 import { readForView } from "./read-view.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { type ValueRow, valueReader } from "./values.ts";
@@ -24,14 +26,10 @@ export interface Plots {
   limits: string[];
 }
 
-/** About one for every two pixels. Each gives up to two points. */
-const MAX_STEPS = 500;
-/** Series that are followed, of values and of signal strength each. */
-const MAX_FOLLOWED = 500;
-/** More lines in one plot cannot be told apart. */
-const MAX_SERIES = 6;
 const MAX_PLOTS_OF_A_KIND = 24;
-const MAX_TITLE_CHARS = 200;
+/** No Bluetooth device sends with more. */
+const MAX_DBM = 20;
+const MAX_NAME_CHARS = 30;
 
 export async function readPlots(path: string, { filter, ...options }: PlotOptions): Promise<Plots> {
   const subject = subjectOf(filter);
@@ -49,7 +47,7 @@ export async function readPlots(path: string, { filter, ...options }: PlotOption
   const chosen = connections.filter(({ id, label }) => subject.hasConnection(id) && subject.isIn(label));
   const all = [
     ...values.plots(),
-    ...signals.plots(),
+    ...signalPlots(signals, journal.peers),
     ...chosen.flatMap((connection) => linkPlots(connection, start, ends[connection.id] ?? 0)),
   ];
   const plots = all.filter((plot) => all.filter(({ kind }) => kind === plot.kind).indexOf(plot) < MAX_PLOTS_OF_A_KIND);
@@ -61,7 +59,13 @@ export async function readPlots(path: string, { filter, ...options }: PlotOption
     );
   if (values.isPartial) limits.push("There are more values than can be drawn. Filter by connection, handle or topic.");
   if (signals.isPartial)
-    limits.push("Signal strength is drawn for the devices heard most. Filter by address for another.");
+    limits.push(
+      "Signal strength is drawn for the devices that connect, and those heard most. Filter by address for another.",
+    );
+  if (plots.some(({ kind, series }) => kind === "rssi" && series.some(({ values }) => Math.max(...values) > MAX_DBM)))
+    limits.push(
+      `An RSSI above ${MAX_DBM} dBm is drawn as the capture has it. Whatever wrote it may have lost the sign.`,
+    );
   if (connections.length < connectionCount)
     limits.push(`Throughput and parameters are kept for ${connections.length} of ${connectionCount} connections.`);
   if (chosen.some(({ link }) => link?.changesLeftOut))
@@ -96,51 +100,13 @@ function addSignals(collector: PlotCollector, packet: Packet, when: Omit<Point, 
   }
 }
 
-/** Gathers points by plot and series. */
-class PlotCollector {
-  /** A series was left out. */
-  isPartial = false;
-  private readonly byKey = new Map<string, { head: Omit<Plot, "series">; samplers: Map<string, PeakSampler> }>();
-  private followed = 0;
-
-  add(head: Omit<Plot, "series">, series: string, point: Point): void {
-    const key = `${head.subject}\0${head.title}\0${head.unit}`;
-    const plot = this.byKey.get(key) ?? { head, samplers: new Map<string, PeakSampler>() };
-    if (!plot.samplers.has(series)) {
-      if (this.followed === MAX_FOLLOWED) {
-        this.isPartial = true;
-        return;
-      }
-      this.followed++;
-      this.byKey.set(key, plot);
-      plot.samplers.set(series, new PeakSampler(MAX_STEPS));
-    }
-    plot.samplers.get(series)!.add(point);
-  }
-
-  /** Those with the most values first. One value makes no plot. */
-  plots(): Plot[] {
-    const plots = [...this.byKey.values()].map(({ head, samplers }) => {
-      const ranked = [...samplers].sort(([, a], [, b]) => b.count - a.count);
-      this.isPartial ||= ranked.length > MAX_SERIES;
-      const [title, subject] = [visibleLine(head.title, MAX_TITLE_CHARS), visibleLine(head.subject, MAX_TITLE_CHARS)];
-      const series = ranked.slice(0, MAX_SERIES).map(([name, sampler]) => seriesOf(name, sampler));
-      return { plot: { ...head, title, subject, series }, most: ranked[0]![1].count };
-    });
-    return plots
-      .filter(({ most }) => most > 1)
-      .sort((a, b) => b.most - a.most)
-      .map(({ plot }) => plot);
-  }
-}
-
-function seriesOf(name: string, sampler: PeakSampler): Series {
-  const points = sampler.points();
-  return {
-    name,
-    times: points.map(({ time }) => time),
-    values: points.map(({ value }) => value),
-    frames: points.map(({ frame }) => frame),
-    count: sampler.count > points.length ? sampler.count : undefined,
+function signalPlots(collector: PlotCollector, peers: Map<string, Peer>): Plot[] {
+  const takesPart = (address: string): boolean => (peers.get(address)?.role ?? HEARD) !== HEARD;
+  const withName = (address: string): string => {
+    const name = peers.get(address)?.name;
+    return name ? `${address} ${quoted(name, MAX_NAME_CHARS)}` : address;
   };
+  return collector
+    .plots(takesPart)
+    .map((plot) => ({ ...plot, series: plot.series.map((series) => ({ ...series, name: withName(series.name) })) }));
 }

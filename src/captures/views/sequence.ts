@@ -77,5 +77,6 @@ export function rowOf({ from, to }: Message, lanes: string[]): Row {
 /** Goes beside the lanes: what a packet's summary says beyond its name, which is the label. */
 export function commentOf({ name, summary }: { name: string; summary: string }, route: string | false): string {
   const details = summary.startsWith(name) ? summary.slice(name.length).replace(/^(?: – |; )/, "") : summary;
+  if (route && details.includes(route)) return details;
   return route && details ? `${route}: ${details}` : route || details;
 }

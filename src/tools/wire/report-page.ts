@@ -1,6 +1,7 @@
 /** A capture as one HTML page. It has no script and loads nothing, and says so in its security policy. */
 import type { Remark } from "../../captures/journal.ts";
 import { withLateFindings } from "../../captures/views/late-findings.ts";
+import { WHOLE } from "../../services/audience.ts";
 import type { CaptureReport } from "../../services/captures/reports.ts";
 import type { Cited } from "../../services/clauses.ts";
 import { captureFacts, connectionHead, fileNameOf, limitsOf, peerText, tally, timeText } from "./analysis-text.ts";
@@ -42,7 +43,7 @@ export function reportPage(report: CaptureReport): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${name}</title><style>${new Markup(REPORT_STYLE)}</style></head><body>
 <header><h1>${name}</h1><p class="quiet">${captureFacts(report)}. ${held.length > 0 && `Packets: ${held.join(", ")}.`}</p>
-${[...limitsOf(report), ...notes].map((note) => html`<p class="notice">${note}</p>`)}</header>
+${[...limitsOf(report, WHOLE), ...notes].map((note) => html`<p class="notice">${note}</p>`)}</header>
 <section id="findings"><h2>Findings <small>${tally(report)}</small></h2>${findingCards}</section>
 <section id="connections"><h2>Connections <small>${report.connectionCount}</small></h2>
 <ul>${stories}${leftOut > 0 && html`<li>${leftOut} more</li>`}</ul>

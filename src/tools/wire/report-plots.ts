@@ -13,7 +13,7 @@ const MAX_MARKED = 80;
 type Scale = (value: number) => number;
 
 export function plotFigure({ title, subject, unit, shape, series }: Plot): Markup {
-  const y = scaleLinear(extentOf(series.flatMap(({ values }) => values)), [
+  const y = scaleLinear(extentOf([...series.flatMap(({ values }) => values), ...(shape === "steps" ? [0] : [])]), [
     SIZE.height - MARGIN.bottom,
     MARGIN.top,
   ]).nice(TICKS.value);
@@ -41,7 +41,7 @@ export function plotFigure({ title, subject, unit, shape, series }: Plot): Marku
   const lines = series.map((each, index) => html`<g class="series-${index + 1}">${paths(each, shape, x, y)}</g>`);
   const legend = series.map(
     (each, index) =>
-      html`<span><i class="series-${index + 1}">●</i> ${each.name} <span class="quiet">${seriesText(each, unit)}</span></span>`,
+      html`<span><i class="series-${index + 1}">●</i> ${each.name}: <span class="quiet">${seriesText(each, unit)}</span></span>`,
   );
   return html`<figure><p><b>${title}${unit && ` (${unit})`}</b> <span class="quiet">${subject}</span></p>
 <svg viewBox="0 0 ${SIZE.width} ${SIZE.height}" role="img" aria-label="${title} over time"><path class="grid" d="${grid.join("")}"/>${labels}${lines}</svg>

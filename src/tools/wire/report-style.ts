@@ -18,7 +18,7 @@ a { color: var(--blue); }
 ul { margin: 0; padding: 0; list-style: none; }
 li { margin: .5rem 0; }
 small, .quiet { color: var(--muted); font-size: 12px; font-weight: normal; }
-.notice { color: var(--amber); }
+.notice { color: var(--amber); font-size: 13px; }
 .violation { --tone: var(--violet); } .error { --tone: var(--red); }
 .warning { --tone: var(--amber); } .note { --tone: var(--blue); }
 .finding { margin: .5rem 0; padding: .3rem .9rem; border-left: 3px solid var(--tone); background: var(--panel); }

@@ -55,7 +55,7 @@ export function CaptureView({ filepath, mqtt_version, keys, keylog, actions, ban
           <h2 class="ellipsis" title={filepath}>
             {fileNameOf(filepath)}
           </h2>
-          <p class="muted small">{report ? captureFacts(report) : "\u00a0"}</p>
+          <p class="muted small ellipsis">{report ? captureFacts(report) : "\u00a0"}</p>
         </div>
         {actions}
       </header>

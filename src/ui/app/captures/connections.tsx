@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { ConnectionSummary } from "../../../captures/summary.ts";
 import { peerText } from "../../../tools/wire/analysis-text.ts";
 import { linkParts } from "../../../tools/wire/link-text.ts";
@@ -62,7 +62,7 @@ function ConnectionCard({ id, label, firstFrame, lastFrame, story, link }: Conne
             <dt class="muted">{title}</dt>
             <dd>
               {texts.map((text, index) => (
-                <p key={index}>{text}</p>
+                <p key={index}>{withFrameLinks(text)}</p>
               ))}
             </dd>
           </div>
@@ -70,4 +70,10 @@ function ConnectionCard({ id, label, firstFrame, lastFrame, story, link }: Conne
       </dl>
     </article>
   );
+}
+
+function withFrameLinks(text: string): ComponentChildren {
+  return text
+    .split(/(?<=\bframe )(\d+)/)
+    .map((part, index) => (index % 2 === 0 ? part : <FrameLinks key={index} frames={[Number(part)]} />));
 }

@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { CitedLayer } from "../../../services/clauses.ts";
 import { Icon } from "../components/icon.tsx";
+
+/** Their headers are seldom what one came for, so they begin folded. */
+const CARRIERS = ["HCI_ACL", "LL", "L2CAP"];
 
 /** A layer, or one of its fields, by position. */
 export interface Chosen {
@@ -18,7 +21,9 @@ interface FieldTreeProps {
 export function FieldTree({ layers, chosen, onChoose }: FieldTreeProps): VNode {
   const id = useId();
   const idOf = ({ layer, field }: Chosen): string => `${id}-${layer}-${field ?? "all"}`;
-  const [folded, setFolded] = useState<number[]>([]);
+  const [folded, setFolded] = useState(
+    layers.flatMap(({ protocol }, layer) => (CARRIERS.includes(protocol) && layer < layers.length - 1 ? layer : [])),
+  );
   // A click on a byte opens its field's layer.
   const isOpen = (layer: number): boolean =>
     !folded.includes(layer) || (chosen.layer === layer && chosen.field !== undefined);
@@ -29,10 +34,7 @@ export function FieldTree({ layers, chosen, onChoose }: FieldTreeProps): VNode {
     ...(isOpen(layer) ? fields.map((_, field) => ({ layer, field })) : []),
   ]);
 
-  const first = useRef(chosen);
-  useLayoutEffect(() => {
-    if (chosen !== first.current) document.getElementById(idOf(chosen))?.scrollIntoView({ block: "nearest" });
-  }, [chosen]);
+  useLayoutEffect(() => document.getElementById(idOf(chosen))?.scrollIntoView({ block: "nearest" }), [chosen]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const at = items.findIndex((item) => idOf(item) === idOf(chosen));

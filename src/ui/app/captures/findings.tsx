@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { WHOLE } from "../../../services/audience.ts";
 import { limitsOf, tally, timeText } from "../../../tools/wire/analysis-text.ts";
-import { Empty, Notes } from "../components/states.tsx";
+import { Notes } from "../components/states.tsx";
 import { navigate, useRoute } from "../router.ts";
 import { frameHref, grouped, type Report, useCapture } from "./capture.ts";
 import { Clauses, FrameLinks, Scroller, SeverityBadge } from "./parts.tsx";
@@ -12,7 +13,7 @@ export function Findings(): VNode {
   const aside = useRef<HTMLElement>(null);
   const listed = findings.reduce((sum, { count }) => sum + count, 0);
   const unlisted = Object.values(totals).reduce((sum, count) => sum + count) - listed;
-  const limits = [...limitsOf(report), ...notes];
+  const limits = [...limitsOf(report, WHOLE), ...notes];
   return (
     <Scroller>
       <div class="capture-findings">
@@ -33,9 +34,10 @@ export function Findings(): VNode {
             </div>
           )}
           {findings.length === 0 && isJudged && (
-            <Empty title="No findings" icon="check">
-              Nothing failed, and no rule was broken, in what could be judged.
-            </Empty>
+            <div class="card">
+              <h3>No findings</h3>
+              <p class="muted">Nothing failed, and no rule was broken, in what could be judged.</p>
+            </div>
           )}
           {findings.map((finding, index) => (
             <FindingCard key={index} finding={finding} start={report.start} />

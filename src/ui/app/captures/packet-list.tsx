@@ -48,13 +48,15 @@ interface PacketListProps {
   rows: PacketRows;
   rowHeight: number;
   head: ComponentChildren;
+  /** Follows the count. */
+  remark?: string;
   renderPacket(packet: Packet): ComponentChildren;
 }
 
 /** A list of any length with its filters. Its selection and the open frame follow each other. */
-export function PacketList({ label, rows, rowHeight, head, renderPacket }: PacketListProps): VNode {
+export function PacketList({ label, rows, rowHeight, head, remark, renderPacket }: PacketListProps): VNode {
   const { filter, total, isCounted, error, at } = rows;
-  const { selected, select } = useSelection(rows);
+  const { selected, isElsewhere, select } = useSelection(rows);
   const renderRow = (row: number): ComponentChildren => {
     const packet = at(row);
     return packet ? renderPacket(packet) : <span class="capture-placeholder" role="img" aria-label="Loading" />;
@@ -77,7 +79,8 @@ export function PacketList({ label, rows, rowHeight, head, renderPacket }: Packe
           />
           <p class="capture-list-foot small muted" role="status">
             {grouped(total)} {total === 1 ? "packet" : "packets"}
-            {isCounted ? "" : " so far…"}
+            {isCounted ? "" : " so far"}
+            {remark}.{isElsewhere && " The open frame is not among them."}
           </p>
         </>
       )}
@@ -87,13 +90,20 @@ export function PacketList({ label, rows, rowHeight, head, renderPacket }: Packe
 
 function useSelection({ filter, at }: PacketRows): {
   selected?: number;
+  /** The open frame does not pass the filter, and the row nearest to it is selected. */
+  isElsewhere: boolean;
   select(row: number, by: "pointer" | "key"): void;
 } {
   const { source } = useCapture();
   const { params } = useRoute();
   const [frame, part] = [wholeNumber(params.frame), wholeNumber(params.part)];
   /** With `by`, the user has chosen the row, and its frame is still to be opened. */
-  const [cursor, setCursor] = useState<{ row: number; filter: string; by?: "pointer" | "key" }>();
+  const [cursor, setCursor] = useState<{
+    row: number;
+    filter: string;
+    by?: "pointer" | "key";
+    isElsewhere?: boolean;
+  }>();
   const selected = cursor?.filter === filter ? cursor.row : undefined;
   const packet = selected === undefined ? undefined : at(selected);
 
@@ -114,7 +124,11 @@ function useSelection({ filter, at }: PacketRows): {
     call("get_capture_packets", args, { signal: cancel.signal }).then(
       ({ offset, total, packets }) => {
         const within = packets.findIndex((each) => each.frame === frame && each.part === part);
-        setCursor({ row: Math.min(offset + Math.max(0, within), total - 1), filter });
+        setCursor({
+          row: Math.min(offset + Math.max(0, within), total - 1),
+          filter,
+          isElsewhere: packets[0]?.frame !== frame,
+        });
       },
       // The list's own calls report what is wrong.
       () => {},
@@ -122,7 +136,11 @@ function useSelection({ filter, at }: PacketRows): {
     return () => cancel.abort();
   }, [frame, part, filter]);
 
-  return { selected, select: (row, by) => setCursor({ row, filter, by }) };
+  return {
+    selected,
+    isElsewhere: Boolean(frame && cursor?.isElsewhere),
+    select: (row, by) => setCursor({ row, filter, by }),
+  };
 }
 
 function Filters(): VNode {
@@ -133,12 +151,13 @@ function Filters(): VNode {
     .map((id) => ({ value: id, label: id }));
   const goToFrame = (event: SubmitEvent): void => {
     event.preventDefault();
-    const frame = new FormData(event.target as HTMLFormElement).get("frame") as string;
-    setParams({ frame: frame.replace(/\D/g, ""), part: undefined });
+    const form = event.target as HTMLFormElement;
+    setParams({ frame: String(new FormData(form).get("frame")).replace(/\D/g, ""), part: undefined });
+    form.reset();
   };
   return (
     <div class="toolbar capture-toolbar">
-      <FilterField placeholder="Filter: text, att|smp, findings, sent, 10-40, -term" />
+      <FilterField placeholder="Text, att|smp, findings, 10-40, -term" />
       <ConnectionSelect />
       <Select
         label="Protocol"

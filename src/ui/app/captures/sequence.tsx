@@ -3,6 +3,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { commentOf, lanesOf, rowOf } from "../../../captures/views/sequence.ts";
 import { route } from "../../../tools/wire/packet-text.ts";
 import { SEQUENCE_STYLE } from "../../../tools/wire/sequence-style.ts";
+import { Icon } from "../components/icon.tsx";
 import type { Packet } from "./capture.ts";
 import { PacketList, usePacketRows } from "./packet-list.tsx";
 
@@ -35,6 +36,7 @@ export function Sequence(): VNode {
         rows={rows}
         rowHeight={ROW_HEIGHT}
         head={head}
+        remark=", without acknowledgements and log records"
         renderPacket={(packet) => sequenceRow(packet, lanes)}
       />
     </div>
@@ -64,6 +66,7 @@ function sequenceRow(packet: Packet, lanes: string[]): VNode {
       <span class={`sequence-track ${tone}`} title={`${route(packet)}\n${summary}`}>
         {cells.map(({ classes, holdsLabel }, index) => (
           <span key={index} class={`sequence-cell ${classes}`}>
+            {holdsLabel && tone && <Icon name="warning" />}
             {holdsLabel && <span class="sequence-label ellipsis">{name}</span>}
           </span>
         ))}

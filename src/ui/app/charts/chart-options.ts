@@ -11,6 +11,8 @@ const MIN_AXIS_WIDTH = 48;
 /** Up to so many points of a line are marked, since it is not known what lay between them. */
 const MAX_MARKED = 80;
 
+const FROM_ZERO: uPlot.Scale = { range: (_chart, _least, greatest) => [0, 1.1 * greatest || 1] };
+
 export function seriesColor(index: number): string {
   return `--series-${(index % COLORS) + 1}`;
 }
@@ -40,7 +42,7 @@ export function chartOptions(
     legend: { show: false },
     padding: [10, 28, 0, 0],
     cursor: { y: false, points: { show: false }, drag: { dist: 4 } },
-    scales: { x: { time: clock } },
+    scales: { x: { time: clock }, y: shape === "steps" ? FROM_ZERO : {} },
     axes: [
       { ...axis, size: 26, space: 100, values: (_chart, ticks, _axis, _space, step) => timeTexts(ticks, step) },
       { ...axis, space: 28, size: (_, texts) => widthOf(texts), values: (_, ticks) => tickTexts(ticks) },

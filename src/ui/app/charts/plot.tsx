@@ -110,7 +110,7 @@ export function Plot({
         {series.map((each, index) => (
           <span key={index}>
             <i style={{ background: `var(${seriesColor(index)})` }} />
-            {each.name} <span class="muted">{seriesText(each, unit)}</span>
+            {each.name}: <span class="muted">{seriesText(each, unit)}</span>
           </span>
         ))}
       </figcaption>
