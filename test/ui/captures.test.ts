@@ -78,6 +78,15 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     expect(page.url()).toContain("#/read?");
     await page.goBack();
     await page.getByRole("heading", { name: "Frame 8" }).waitFor();
+
+    await page.getByRole("link", { name: "Frame 5" }).press("Enter");
+    await page
+      .getByRole("treeitem", { name: /CONNACK/ })
+      .first()
+      .waitFor();
+    expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Frame");
+    await page.keyboard.press("Escape");
+    expect([await page.locator(":focus").innerText(), page.url().includes("frame=")]).toEqual(["5", false]);
   });
 
   it("takes a chosen file, keeps a peer's text as text, and masks a password in fields and bytes", async () => {

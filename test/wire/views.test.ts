@@ -211,5 +211,5 @@ it("the view connections gives an agent the measurements that an analysis has no
 
 it("the view gatt does not take a vendor's 0xFFF0 for the service that it is assigned to", async () => {
   const { stdout } = await runCli(["capture", fileOf(discovered()), "--view", "gatt"]);
-  expect(stdout.match(/^.*a vendor's own/gm)).toEqual([expect.stringContaining("service fff0")]);
+  expect(stdout.match(/^.*A vendor's own/gm)).toEqual([expect.stringContaining("service fff0")]);
 });

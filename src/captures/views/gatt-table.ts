@@ -1,5 +1,5 @@
 /** One server's attributes, as far as a capture shows them, and what was done with each. */
-import { uuidName } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
+import { nameOfUuid } from "../../protocols/bluetooth/assigned-numbers/lookup.ts";
 import { ATT_ERROR, ATT_FIELD, ATT_OPCODE } from "../../protocols/bluetooth/att.ts";
 import { type Uuid, uuidIn } from "../../protocols/bluetooth/common-fields.ts";
 import { GATT_FIELD } from "../../protocols/bluetooth/gatt/formats.ts";
@@ -242,7 +242,7 @@ function attributeOf(handle: number, { type, declares, ...facts }: Entry, kind: 
     kind,
     handle,
     uuid: uuidDigits(uuid),
-    name: isDeclaration(type) ? uuidName(uuid) : attributeName(uuid),
+    name: isDeclaration(type) ? nameOfUuid("service", uuid) : attributeName(uuid),
     ...facts,
   };
 }

@@ -53,3 +53,7 @@ export function tickTexts(ticks: number[]): string[] {
   const isLarge = ticks.some((tick) => Math.abs(tick) >= COMPACT_FROM);
   return isLarge && new Set(compact).size === ticks.length ? compact : texts("standard", 12);
 }
+
+export function secondsText(tick: number): string {
+  return valueText(Number(tick.toPrecision(12)) + 0, "s");
+}

@@ -37,7 +37,7 @@ export async function readPlots(path: string, { filter, ...options }: PlotOption
   /** The time of each connection's last packet. */
   const ends: number[] = [];
   const { start, notes, journal } = await readForView(path, options, {
-    ...valueReader(subject, (row) => addValue(values, row)),
+    ...valueReader(subject, (row) => addValue(values, row), { numbersOnly: true }),
     onPacket(packet, frame, time) {
       if (packet.connection !== undefined) ends[packet.connection] = time;
       if (subject.hasConnection(packet.connection)) addSignals(signals, packet, { frame, time }, subject);
@@ -75,21 +75,23 @@ export async function readPlots(path: string, { filter, ...options }: PlotOption
 
 function addValue(collector: PlotCollector, row: ValueRow): void {
   const { frame, time, device, operation, handle, name, uuid, topic, numbers } = row;
+  const subject = topic ?? `${name ?? uuid ?? "Attribute"} (${hex(handle!, 2)}) of ${device}`;
+  const series = topic === undefined ? operation : `${operation} by ${device}`;
   for (const { name: title, unit, value } of numbers) {
-    const subject = topic ?? `${name ?? uuid ?? "Attribute"} (${hex(handle!, 2)}) of ${device}`;
-    const series = topic === undefined ? operation : `${operation} by ${device}`;
     collector.add({ kind: "value", title, subject, unit, shape: "line" }, series, { time, value, frame });
   }
 }
-
-const SIGNAL = { kind: "rssi", title: "RSSI", unit: "dBm", shape: "points" } as const;
 
 /** A sniffer measures each packet. A controller reports on the devices that it hears, and on a link when asked. */
 function addSignals(collector: PlotCollector, packet: Packet, when: Omit<Point, "value">, subject: Subject): void {
   const add = (sender: string, value: number): void => {
     if (!subject.isIn(sender)) return;
     const heard = packet.connection === undefined ? "Devices heard" : `Connection ${packet.connection}`;
-    collector.add({ ...SIGNAL, subject: heard }, sender, { ...when, value });
+    collector.add({ kind: "rssi", title: "RSSI", subject: heard, unit: "dBm", shape: "points" }, sender, {
+      time: when.time,
+      value,
+      frame: when.frame,
+    });
   };
   if (packet.rssi !== undefined) add(packet.from || "sender not known", packet.rssi);
   let address: Field | undefined;

@@ -47,7 +47,7 @@ export async function listValues(
   const rows: ValueRow[] = [];
   let matches = 0;
   const isOnPage = (): boolean => ++matches > offset && matches <= offset + limit;
-  const reader = valueReader(subjectOf(filter), (row) => rows.push(row), isOnPage);
+  const reader = valueReader(subjectOf(filter), (row) => rows.push(row), { isWanted: isOnPage });
   const isDone = (): boolean => matches > offset + limit;
   let firstTime = 0;
   const onStart = (time: number): void => {
@@ -62,11 +62,17 @@ export async function listValues(
   return { rows, more: isDone(), start, notes };
 }
 
-/** @param isWanted is asked of each value that matches, before the costly work on it */
+interface Economies {
+  /** Is asked of each value that matches, before the costly work on it. */
+  isWanted?(): boolean;
+  /** Only values with numbers are passed on, and their text and bytes may be left out. */
+  numbersOnly?: boolean;
+}
+
 export function valueReader(
   subject: Subject,
   onValue: (row: ValueRow) => void,
-  isWanted = (): boolean => true,
+  { isWanted = () => true, numbersOnly }: Economies,
 ): Reader {
   const [reader, births] = [new Accesses(), new SparkplugBirths()];
 
@@ -76,6 +82,7 @@ export function valueReader(
     for (const access of reader.read(event).accesses) {
       const { operation, handle, attribute, decoded } = access;
       if (isDeclaration(attribute?.uuid) || !subject.hasConnection(connection)) continue;
+      if (numbersOnly && !decoded) continue;
       const about = {
         handle,
         uuid: attribute && uuidDigits(attribute.uuid),
@@ -83,7 +90,9 @@ export function valueReader(
       };
       if (!subject.hasAttribute(device, about) || !isWanted()) continue;
       const numbers = decoded && (decoded.holdsSecret || !access.value?.type.secret) ? numbersInLayer(decoded) : [];
-      onValue({ frame, time, connection, device, operation, ...about, ...valueText(access), numbers });
+      const { text, hex } = numbersOnly ? { text: "" } : valueText(access);
+      const { uuid, name } = about;
+      onValue({ frame, time, connection, device, operation, handle, uuid, name, text, hex, numbers });
     }
   };
 
@@ -105,7 +114,7 @@ export function valueReader(
       qos,
       isRetained,
       text: described.problem ? `${described.text} (${described.problem})` : described.text,
-      hex: payload.toString("hex", 0, MAX_PAYLOAD.bytes),
+      hex: numbersOnly ? undefined : payload.toString("hex", 0, MAX_PAYLOAD.bytes),
       numbers: isCut ? [] : numbersInPayload(described, payload),
     });
   };

@@ -12,6 +12,8 @@ import { citations, quotation } from "./packet-text.ts";
 
 type CitedFinding = CaptureReport["findings"][number];
 
+export const NOTHING_CHECKED = "Nothing was checked: no Bluetooth or MQTT packet could be read and judged.";
+
 const MAX_CHARS = 6000;
 /** In characters. The findings get all that these leave. `story` is for each connection, `closing` for the last line. */
 const ROOM = {

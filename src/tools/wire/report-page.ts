@@ -4,7 +4,16 @@ import { withLateFindings } from "../../captures/views/late-findings.ts";
 import { WHOLE } from "../../services/audience.ts";
 import type { CaptureReport } from "../../services/captures/reports.ts";
 import type { Cited } from "../../services/clauses.ts";
-import { captureFacts, connectionHead, fileNameOf, limitsOf, peerText, tally, timeText } from "./analysis-text.ts";
+import {
+  captureFacts,
+  connectionHead,
+  fileNameOf,
+  limitsOf,
+  NOTHING_CHECKED,
+  peerText,
+  tally,
+  timeText,
+} from "./analysis-text.ts";
 import { linkLines } from "./link-text.ts";
 import { diagram } from "./report-diagram.ts";
 import { type Content, html, Markup } from "./report-markup.ts";
@@ -44,11 +53,11 @@ export function reportPage(report: CaptureReport): string {
 <title>${name}</title><style>${new Markup(REPORT_STYLE)}</style></head><body>
 <header><h1>${name}</h1><p class="quiet">${captureFacts(report)}. ${held.length > 0 && `Packets: ${held.join(", ")}.`}</p>
 ${[...limitsOf(report, WHOLE), ...notes].map((note) => html`<p class="notice">${note}</p>`)}</header>
-<section id="findings"><h2>Findings <small>${tally(report)}</small></h2>${findingCards}</section>
+<section id="findings"><h2>Findings <small>${tally(report)}</small></h2>${!report.isJudged && html`<p class="notice">${NOTHING_CHECKED}</p>`}${findingCards}</section>
 <section id="connections"><h2>Connections <small>${report.connectionCount}</small></h2>
 <ul>${stories}${leftOut > 0 && html`<li>${leftOut} more</li>`}</ul>
 ${peers.length > 0 && html`<p class="quiet">Peers: ${peers.slice(0, MAX_PEERS).map(peerText).join(", ")}${peers.length > MAX_PEERS && ", and more"}</p>`}</section>
-${plots.length > 0 && html`<section id="plots"><h2>Plots <small>${plots.length}</small></h2>${limits.map((note) => html`<p class="notice">${note}</p>`)}<div class="plots">${plots.map(plotFigure)}</div></section>`}
+${plots.length > 0 && html`<section id="plots"><h2>Plots <small>${plots.length}</small></h2>${limits.length > 0 && html`<p class="notice">${limits.join(" ")} <code>specwire ui</code> has the filters.</p>`}<div class="plots">${plots.map(plotFigure)}</div></section>`}
 <section id="sequence"><h2>Sequence <small>${drawn.size} of ${report.frames} frames</small></h2>
 <p class="quiet">The start of the capture and the frames around each finding, without acknowledgements and log records. Open a row for its fields. Keys and passwords are masked.</p>
 ${diagram(withLateFindings(packets, findings))}</section>

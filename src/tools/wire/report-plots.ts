@@ -1,10 +1,10 @@
 /** A plot as SVG, for the HTML page. */
 import { scaleLinear } from "d3-scale";
-import { type Plot, type Series, seriesText, tickTexts } from "../../captures/views/plot.ts";
+import { type Plot, type Series, secondsText, seriesText, tickTexts } from "../../captures/views/plot.ts";
 import { html, type Markup } from "./report-markup.ts";
 
 const SIZE = { width: 560, height: 170 };
-const MARGIN = { top: 8, right: 24, bottom: 22, least: 40 };
+const MARGIN = { top: 8, right: 32, bottom: 22, least: 40 };
 const DIGIT_WIDTH = 7;
 const TICKS = { time: 5, value: 4 };
 /** Up to so many points of a line are marked. */
@@ -33,9 +33,9 @@ export function plotFigure({ title, subject, unit, shape, series }: Plot): Marku
       (text, index) =>
         html`<text x="${left - 6}" y="${(y(yTicks[index]!) + 4).toFixed(1)}" text-anchor="end">${text}</text>`,
     ),
-    ...tickTexts(xTicks).map(
-      (text, index) =>
-        html`<text x="${x(xTicks[index]!).toFixed(1)}" y="${SIZE.height - 6}" text-anchor="middle">${text} s</text>`,
+    ...xTicks.map(
+      (tick) =>
+        html`<text x="${x(tick).toFixed(1)}" y="${SIZE.height - 6}" text-anchor="middle">${secondsText(tick)}</text>`,
     ),
   ];
   const lines = series.map((each, index) => html`<g class="series-${index + 1}">${paths(each, shape, x, y)}</g>`);

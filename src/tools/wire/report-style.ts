@@ -28,6 +28,7 @@ blockquote { margin: .4rem 0; padding-left: .8rem; border-left: 2px solid var(--
 .finding, figure, summary { break-inside: avoid; }
 
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 28rem), 1fr)); gap: 1rem 2rem; }
+figure > p { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 figure { display: grid; grid-template-rows: auto auto 1fr; margin: 0; }
 figcaption { display: flex; flex-wrap: wrap; align-content: start; gap: 0 1rem; font-size: 12px; }
 figcaption i { font-style: normal; }
@@ -59,10 +60,10 @@ summary:hover, .packet:target summary { background: var(--panel); }
 caption { text-align: left; }
 .detail td { padding: .1rem .6rem .1rem 0; border-top: 1px solid var(--line); vertical-align: top; }
 .detail td:first-child { width: 2.5rem; color: var(--muted); }
-@media (max-width: 900px) {
+@media screen and (max-width: 900px) {
   .lanes, summary { grid-template-columns: 6.5rem minmax(0, 1fr); }
   .diagram { min-width: calc(var(--gaps) * 110px + 220px); }
   .comment { display: none; }
 }
-@media print { :root { color-scheme: light; } body { padding: 0; } .diagram > thead { position: static; } }
+@media print { :root { color-scheme: light; } body { padding: 0; zoom: .7; } .diagram > thead { position: static; } }
 `;

@@ -21,8 +21,6 @@ export type ViewList = CaptureView & {
 
 export const OPERATIONS: Operation[] = ["read", "written", "notified", "indicated", "refused"];
 const MAX_CHARS = { value: 300, lastValue: 120, topic: 120 };
-/** Assigned to standards bodies, but used by vendors' sample code long before that. */
-const OFTEN_BORROWED = /^fff.$/;
 
 /** @param isBounded it must fit in an agent's answer */
 export function viewList(page: CaptureView, offset: number, isBounded: boolean): ViewList {
@@ -105,7 +103,7 @@ function attributeLine(attribute: GattAttribute, { most }: Audience): string {
     kind,
     uuid,
     name,
-    attributeCaveats(attribute),
+    attributeCaveat(attribute),
     properties && `[${properties.join(", ")}]`,
   ];
   const traffic = OPERATIONS.map((operation) => {
@@ -122,10 +120,6 @@ export function handlesText({ handle, endHandle }: GattAttribute): string {
   return `${hex(handle, 2)}${endHandle === undefined ? "" : `–${hex(endHandle, 2)}`}`;
 }
 
-export function attributeCaveats({ kind, uuid, name, isComplete }: GattAttribute): string {
-  const caveats = [
-    name && OFTEN_BORROWED.test(uuid ?? "") && "(or a vendor's own: many borrow this UUID)",
-    kind.endsWith("service") && !isComplete && "(not fully discovered)",
-  ];
-  return joined(caveats, " ");
+export function attributeCaveat({ kind, isComplete }: GattAttribute): string {
+  return kind.endsWith("service") && !isComplete ? "(not fully discovered)" : "";
 }

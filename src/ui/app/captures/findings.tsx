@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { WHOLE } from "../../../services/audience.ts";
-import { limitsOf, tally, timeText } from "../../../tools/wire/analysis-text.ts";
+import { limitsOf, NOTHING_CHECKED, tally, timeText } from "../../../tools/wire/analysis-text.ts";
 import { Notes } from "../components/states.tsx";
 import { navigate, useRoute } from "../router.ts";
 import { frameHref, grouped, type Report, useCapture } from "./capture.ts";
@@ -18,9 +18,7 @@ export function Findings(): VNode {
     <Scroller>
       <div class="capture-findings">
         <div class="stack">
-          {!isJudged && (
-            <Notes notes={["Nothing was checked: no Bluetooth or MQTT packet could be read and judged."]} />
-          )}
+          {!isJudged && <Notes notes={[NOTHING_CHECKED]} />}
           {findings.length > 0 && (
             <div class="row">
               <h3 class="grow">{tally(report)}</h3>

@@ -1,5 +1,5 @@
-import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { withLateFindings } from "../../../captures/views/late-findings.ts";
 import { joined } from "../../../services/wording.ts";
 import { clockText } from "../../../tools/wire/analysis-text.ts";
@@ -21,9 +21,9 @@ export function FramePanel({ frame, part }: { frame: number; part?: number }): V
   const { tab } = useRoute().params;
   const opened = useCall("get_capture_frame", { ...source, frame, part });
   const packet = opened.data?.packet;
-  const closesByKey = { onKeyDown: ({ key }: KeyboardEvent) => key === "Escape" && setParams(CLOSED) };
+  const panel = usePanelKeys(frame);
   return (
-    <aside class="pane capture-panel" aria-label="Frame" aria-busy={opened.loading} {...closesByKey}>
+    <aside ref={panel} class="pane capture-panel" aria-label="Frame" aria-busy={opened.loading} tabIndex={-1}>
       <div class="row capture-panel-head">
         <h3>Frame {packet?.frame ?? frame}</h3>
         {opened.data && opened.data.total > 1 && <Parts part={packet!.part!} total={opened.data.total} />}
@@ -42,6 +42,23 @@ export function FramePanel({ frame, part }: { frame: number; part?: number }): V
       </Answered>
     </aside>
   );
+}
+
+/** A link that opens a frame hands the focus to the panel. Escape closes that, and gives the focus back. */
+function usePanelKeys(frame: number): RefObject<HTMLElement | null> {
+  const panel = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    if (opener instanceof HTMLAnchorElement) panel.current!.focus();
+    const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+      if (key !== "Escape" || target instanceof HTMLInputElement) return;
+      if (opener instanceof HTMLElement && panel.current!.contains(target as Node)) opener.focus();
+      setParams(CLOSED);
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [frame]);
+  return panel;
 }
 
 /** One TCP segment can hold many packets. */

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { GattAttribute, GattTable } from "../../../captures/views/gatt-table.ts";
 import { hex } from "../../../protocols/field.ts";
 import { shortened } from "../../../services/wording.ts";
-import { attributeCaveats, handlesText, OPERATIONS, tableFacts } from "../../../tools/wire/view-text.ts";
+import { attributeCaveat, handlesText, OPERATIONS, tableFacts } from "../../../tools/wire/view-text.ts";
 import { Answered, Empty, Notes } from "../components/states.tsx";
 import { useGrowing } from "../components/use-growing.ts";
 import { useCall } from "../use-call.ts";
@@ -76,7 +76,7 @@ function AttributeRow({ attribute, connection }: { attribute: GattAttribute; con
       <td class="mono">{handlesText(attribute)}</td>
       <td style={{ "--depth": depth }}>
         <span class="capture-name">{name ?? kind}</span> <code class="muted">{uuid}</code>{" "}
-        <span class="muted small">{attributeCaveats(attribute)}</span>
+        <span class="muted small">{attributeCaveat(attribute)}</span>
       </td>
       <td class="muted">{properties?.join(", ")}</td>
       <td>

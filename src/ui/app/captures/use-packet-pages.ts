@@ -15,7 +15,7 @@ export interface PacketPages {
   error?: string;
 }
 
-/** Loads the rows of a filtered list that are in view, and forgets those seen longest ago. */
+/** Loads the rows of a filtered list that are in view, and forgets those loaded longest ago. */
 export function usePacketPages(filter: string, [start, end]: [number, number], total: number): PacketPages {
   const { source, report } = useCapture();
   const pages = useMemo(() => new Map<number, Packet[]>(), [filter]);
@@ -28,24 +28,28 @@ export function usePacketPages(filter: string, [start, end]: [number, number], t
   const isLacking = (page: number): boolean =>
     (pages.get(page)?.length ?? 0) < Math.min(PAGE_ROWS, total - page * PAGE_ROWS);
   const inView = between(start, end);
-  const wanted = [...inView, ...between(start - AHEAD_ROWS, end + AHEAD_ROWS)].find(isLacking);
+  const lacking = between(start - AHEAD_ROWS, end + AHEAD_ROWS).filter(isLacking);
+  const offset = (lacking[0] ?? 0) * PAGE_ROWS;
+  const limit = lacking.length > 0 ? Math.min(total, (lacking.at(-1)! + 1) * PAGE_ROWS) - offset : 0;
 
-  // One page at a time, which is cancelled when the view has moved on.
+  // One call at a time, which is cancelled when the view has moved on.
   useLayoutEffect(() => {
-    if (wanted === undefined) return;
+    if (limit === 0) return;
     const cancel = new AbortController();
-    const args = { ...source, filter, offset: wanted * PAGE_ROWS, limit: PAGE_ROWS };
-    call("get_capture_packets", args, { signal: cancel.signal }).then(
+    call("get_capture_packets", { ...source, filter, offset, limit }, { signal: cancel.signal }).then(
       ({ packets }) => {
-        if (pages.size >= MAX_PAGES) pages.delete(pages.keys().next().value!);
-        pages.set(wanted, withLateFindings(packets, report.findings));
+        const marked = withLateFindings(packets, report.findings);
+        for (let row = 0; row < marked.length; row += PAGE_ROWS) {
+          if (pages.size >= MAX_PAGES) pages.delete(pages.keys().next().value!);
+          pages.set((offset + row) / PAGE_ROWS, marked.slice(row, row + PAGE_ROWS));
+        }
         setError(undefined);
         setLoads((last) => last + 1);
       },
       ({ message }: Error) => cancel.signal.aborted || setError(message),
     );
     return () => cancel.abort();
-  }, [pages, wanted, Math.min(total, ((wanted ?? 0) + 1) * PAGE_ROWS)]);
+  }, [pages, offset, limit]);
 
   const near = useMemo(() => inView.flatMap((page) => pages.get(page) ?? []), [pages, loads, inView.join()]);
   return { at: (row) => pages.get(Math.floor(row / PAGE_ROWS))?.[row % PAGE_ROWS], near, error };

@@ -1,6 +1,6 @@
 /** How uPlot is to draw, in the present theme. */
 import uPlot from "uplot";
-import { type Plot, tickTexts } from "../../../captures/views/plot.ts";
+import { type Plot, secondsText, tickTexts } from "../../../captures/views/plot.ts";
 import { colorOf } from "../theme.ts";
 
 const COLORS = 6;
@@ -35,12 +35,12 @@ export function chartOptions(
     grid: { stroke: colorOf("--line"), width: 1 },
   };
   const timeTexts = (ticks: number[], step: number): string[] =>
-    clock ? ticks.map((tick) => clockTime(tick, step < 1)) : tickTexts(ticks).map((text) => `${text} s`);
+    ticks.map((tick) => (clock ? clockTime(tick, step < 1) : secondsText(tick)));
   const widthOf = (texts: string[] | null): number =>
     Math.max(MIN_AXIS_WIDTH, ...(texts ?? []).map(({ length }) => DIGIT_WIDTH * (length + 1)));
   return {
     legend: { show: false },
-    padding: [10, 28, 0, 0],
+    padding: [10, 32, 0, 0],
     cursor: { y: false, points: { show: false }, drag: { dist: 4 } },
     scales: { x: { time: clock }, y: shape === "steps" ? FROM_ZERO : {} },
     axes: [

@@ -1,5 +1,5 @@
 import type { AriaAttributes, ComponentChildren, VNode } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface VirtualListProps {
   label: string;
@@ -61,7 +61,7 @@ export function VirtualList(props: VirtualListProps): VNode {
     else if (top + rowHeight > offset + viewHeight) scrollTo(top + rowHeight - viewHeight);
   }, [selected, viewHeight, selected !== undefined && selected < count]);
 
-  useEffect(() => onRange?.(start, end), [start, end]);
+  useLayoutEffect(() => onRange?.(start, end), [start, end]);
 
   const onScroll = (): void => {
     const { scrollTop } = scroller.current!;
