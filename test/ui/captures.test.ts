@@ -148,6 +148,15 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     await page.getByText("60 to 199 bpm; the peaks and dips of 5,000 values").waitFor();
     await expectSound(page, "captures-plots");
     const points = page.getByRole("slider", { name: /Heart Rate/ });
+    const area = points.locator(".u-over");
+    const firstTime = async () => {
+      await area.hover({ position: { x: 1, y: 20 } });
+      return Number(/at ([\d.]+) s/.exec(await points.getAttribute("aria-valuetext"))?.[1]);
+    };
+    await area.dragTo(area, { sourcePosition: { x: 300, y: 20 }, targetPosition: { x: 500, y: 20 } });
+    await eventually(firstTime).toBeGreaterThan(20);
+    await page.getByRole("button", { name: "Zoom out" }).click();
+    await eventually(firstTime).toBeLessThan(1);
     await points.press("Home");
     await points.press("Enter");
     await page.getByRole("heading", { name: "Frame 4", exact: true }).waitFor();

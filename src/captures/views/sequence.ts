@@ -25,7 +25,7 @@ export interface Row {
 
 /** More leave no room for labels. The last is then shared. */
 const MAX_LANES = 5;
-const OTHERS = "others";
+export const OTHERS = "others";
 
 /** The parties from left to right. The one with the most partners is in the middle, so that most arrows are short. */
 export function lanesOf(messages: Message[]): string[] {

@@ -98,13 +98,14 @@ function LayerRow({ layer, isOpen }: { layer: CitedLayer; isOpen: boolean }): VN
 }
 
 function FieldRow({ name, value, meaning }: CitedLayer["fields"][number]): VNode {
+  // "60 min" needs no "60 =" before it.
+  const rest = meaning?.startsWith(`${value} `) ? meaning.slice(value.length) : meaning && ` = ${meaning}`;
   return (
     <>
       <span class="muted">{name}</span>
       <span>
         <code>{value}</code>
-        {meaning && <span class="muted"> = </span>}
-        {meaning}
+        {rest}
       </span>
     </>
   );

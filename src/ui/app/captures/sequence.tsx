@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { commentOf, lanesOf, rowOf } from "../../../captures/views/sequence.ts";
+import { commentOf, lanesOf, OTHERS, rowOf } from "../../../captures/views/sequence.ts";
 import { route } from "../../../tools/wire/packet-text.ts";
 import { SEQUENCE_STYLE } from "../../../tools/wire/sequence-style.ts";
 import { Icon } from "../components/icon.tsx";
@@ -27,6 +27,7 @@ export function Sequence(): VNode {
           </span>
         ))}
       </span>
+      <span class="capture-comment" />
     </>
   );
   return (
@@ -36,7 +37,7 @@ export function Sequence(): VNode {
         rows={rows}
         rowHeight={ROW_HEIGHT}
         head={head}
-        remark=", without acknowledgements and log records"
+        remark={`, without acknowledgements and log records${lanes.includes(OTHERS) ? ". Choose a connection to follow it alone" : ""}`}
         renderPacket={(packet) => sequenceRow(packet, lanes)}
       />
     </div>

@@ -59,8 +59,12 @@ export function Plot({
   useLayoutEffect(() => {
     chart.current!.setData(dataOf(columns, series.length), !isZoomed);
     if (isZoomed) chart.current!.redraw();
-  }, [columns, isZoomed]);
+  }, [columns]);
 
+  const zoomOut = (): void => {
+    chart.current!.setData(chart.current!.data);
+    setZoomed(false);
+  };
   const pick = (): void => column && onPick?.(column.series, column.point);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Enter") pick();
@@ -84,7 +88,7 @@ export function Plot({
     "aria-valuetext": column && `${series[column.series]!.name}: ${reading}`,
     onKeyDown,
     onClick: pick,
-    onDblClick: () => setZoomed(false),
+    onDblClick: zoomOut,
   } as const;
 
   return (
@@ -100,7 +104,7 @@ export function Plot({
           </span>
         )}
         {isZoomed && (
-          <button type="button" class="button small" onClick={() => setZoomed(false)}>
+          <button type="button" class="button small" onClick={zoomOut}>
             Zoom out
           </button>
         )}
