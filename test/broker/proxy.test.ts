@@ -187,17 +187,19 @@ describeWith([...programs, paho], "the proxy before Mosquitto", () => {
     expect(report.text).toMatch(/kept alive: .* after a PINGREQ that got no answer/);
   });
 
-  it("marks its faults in its file, so that an analysis does not blame the broker", async () => {
+  it.each([
+    ["drop CONNACK", "dropped CONNACK to the device"],
+    ["cut PUBACK", "cut the link at PUBACK to the device"],
+  ])("marks %s in its file, so that an analysis does not blame the broker", async (fault, deed) => {
     const save = join(tempDir(), "run.pcapng");
-    const { call, port, stop } = await proxied({ save, faults: ["drop PUBACK times 1"] });
+    const { call, port, stop } = await proxied({ save, faults: [fault] });
     const device = await rawDevice(port);
-    const publish = (id) => mqttPacket(0x32, mqttString("marked"), id, "00");
-    device.send(v5.connect(), publish("0001"), publish("0002"));
-    await device.received(2);
+    device.send(v5.connect(), mqttPacket(0x32, mqttString("marked"), "0001", "00"));
+    await (fault.startsWith("cut") ? device.closed : device.received(1));
     await stop();
-    const { totals, text } = await call("analyze_capture", { filepath: save });
-    expect(totals).toMatchObject({ violation: 0, warning: 0 });
-    expect(text).toContain("the proxy dropped PUBACK to the device");
+    const { findings, text } = await call("analyze_capture", { filepath: save });
+    expect(findings).toEqual([]);
+    expect(text).toContain(`the proxy ${deed}`);
   });
 
   it("keeps the password of a malformed CONNECT out of its file", async () => {
