@@ -14,7 +14,7 @@ import type { Picture } from "../reading/pictures/draw.ts";
 import { figureView, type PageView, pageView } from "../reading/pictures/locate.ts";
 import type { PageBox } from "../reading/pictures/printed-text.ts";
 import { Renderer } from "../reading/pictures/renderer.ts";
-import { locateParts, type Place, placeOf, resolveSpecAt } from "./places.ts";
+import { locateParts, resolveSpecAt } from "./places.ts";
 import type { Call } from "./runtime.ts";
 import { someOf } from "./wording.ts";
 
@@ -37,8 +37,6 @@ export interface ScreenPicture extends Omit<PictureAnswer, "png">, Pick<Picture,
   boxes: PageBox[];
   /** The file's first and last page. */
   pages: Required<Located>;
-  /** Of the first section shown. */
-  place: Place;
 }
 
 export interface PictureQuery {
@@ -49,7 +47,6 @@ export interface PictureQuery {
 }
 
 interface FoundPage {
-  spec: Spec;
   /** The file that holds the page. */
   file: Spec;
   view: PageView;
@@ -70,7 +67,7 @@ export async function drawForScreen(
   query: PictureQuery,
   { width, band }: { width: number; band?: Band },
 ): Promise<ScreenPicture> {
-  const { spec, file, view, boxes, answer } = await findPage(call, query);
+  const { file, view, boxes, answer } = await findPage(call, query);
   const drawing = { width, band: band ?? view.band };
   const { png, ...picture } = await call.longLived.get(Renderer).render(file, view.page, drawing, call.signal);
   const { firstPage, pageCount } = file.summary;
@@ -80,7 +77,6 @@ export async function drawForScreen(
     image: `data:image/png;base64,${Buffer.from(png).toString("base64")}`,
     boxes,
     pages: { page: firstPage, lastPage: firstPage + pageCount - 1 },
-    place: placeOf(spec, view.sections[0]!),
   };
 }
 
@@ -109,7 +105,7 @@ async function findPage(call: Call, { spec: name, page, figure, highlight }: Pic
     sections: view.sections.map((section) => sectionLabel(spec, section)),
     highlights: places.length,
   };
-  return { spec, file: spec.chapterOf(view.sections[0]!), view, boxes: places.flat(), answer };
+  return { file: spec.chapterOf(view.sections[0]!), view, boxes: places.flat(), answer };
 }
 
 /** Where the page has the text as it stands; or else, what it has of a quote with cuts, rows or further pages. */

@@ -12,7 +12,7 @@ import { contextOfOccurrence, contextOfRanges, sharePages } from "../reading/mar
 import { rangesOfQuote } from "../reading/marks/quotes.ts";
 import { SectionText } from "../reading/marks/section-text.ts";
 import { rowsStating } from "../reading/marks/stated-rows.ts";
-import { pageView } from "../reading/pictures/locate.ts";
+import { pageView, requireSections } from "../reading/pictures/locate.ts";
 import type { PageBox } from "../reading/pictures/printed-text.ts";
 import { Renderer } from "../reading/pictures/renderer.ts";
 import { currentSnapshot } from "./library-state.ts";
@@ -76,17 +76,27 @@ export async function resolveSpecAt(call: Call, name: string, page = 0): Promise
 export async function resolvePlace(call: Call, place: Place): Promise<ResolvedPlace> {
   const resolved = await resolveSpecAt(call, place.spec, place.page);
   const { spec } = resolved;
-  const onPage = (page = 0): number => (page && spec.summary.pageCount ? pageView(spec, page).sections[0]! : 0);
-  const section = place.section ? sectionAt(spec, place.section, place.page) : onPage(place.page);
+  requireSections(spec);
+  const section = sectionAt(spec, place);
   const text = new SectionText(spec, section);
   return { ...resolved, section, text, parts: markedParts(spec, section, text, place) };
 }
 
 /** A citation's page tells apart sections of one name, such as the "Notes" of each table. */
-function sectionAt(spec: Spec, name: string, page = 0): number {
-  const named = page ? sectionsNamed(spec, name) : [];
-  const onPage = named.length > 1 ? named.filter((section) => pageView(spec, page).sections.includes(section)) : [];
+function sectionAt(spec: Spec, { spec: file, section: name, page = 0 }: Place): number {
+  if (!name) return sectionsOnPage(spec, file, page)[0] ?? 0;
+  const named = sectionsNamed(spec, name);
+  const onPage = named.length > 1 ? sectionsOnPage(spec, file, page).filter((section) => named.includes(section)) : [];
   return onPage.length === 1 ? onPage[0]! : findSection(spec, name);
+}
+
+/** @param file tells which is meant in a document of several files, each of which counts its own pages */
+function sectionsOnPage(spec: Spec, file: string, page: number): number[] {
+  if (!page || !spec.summary.pageCount) return [];
+  if (!spec.provenance.chapters) return pageView(spec, page).sections;
+  const own = [...spec.headings.keys()].filter((section) => spec.chapterOf(section).file === file);
+  const before = own.findLast((section) => spec.heading(section).page < page);
+  return own.filter((section) => section === before || spec.heading(section).page === page);
 }
 
 function markedParts(spec: Spec, section: number, text: SectionText, place: Place): TextRange[][] {

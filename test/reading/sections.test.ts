@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { citedSection, formatCitation } from "../../src/model/citation.ts";
 import { findSection, sectionName } from "../../src/reading/find-section.ts";
 import { outlineRow, sectionsBelow } from "../../src/reading/outline.ts";
+import { pageView } from "../../src/reading/pictures/locate.ts";
 import { readSection } from "../../src/reading/read-section.ts";
 import { documentOf, specOf, table } from "../support/documents.ts";
 
@@ -133,4 +134,8 @@ test("an outline goes to the depth asked for, with sizes that include subsection
     ["Vol 3, Part F, 3.4", 2, 20, 2],
     ["Vol 3, Part F, 3.5", 2, 0, 0],
   ]);
+});
+
+test("a page of a scan that has no section yet is refused with the reason", () => {
+  expect(() => pageView(specOf(documentOf([])), 1)).toThrow(/No text of .* has been read/);
 });

@@ -85,6 +85,21 @@ describeWith([NEEDS_BROWSER], "the viewer's specifications", () => {
     await page.getByRole("heading", { level: 2, name: "3.2.3 Procedure timeout" }).waitFor();
   });
 
+  it("comes back from a reference to where the text was left", async () => {
+    const page = await open("#/read?spec=lantern&section=3");
+    const text = page.getByRole("region", { name: "Text" });
+    const scrolled = () => text.evaluate(({ scrollTop }) => scrollTop);
+    const link = text.getByRole("link", { name: "Table 2.1" }).last();
+    await link.scrollIntoViewIfNeeded();
+    const left = await scrolled();
+    expect(left).toBeGreaterThan(0);
+    await link.click();
+    await page.locator("figcaption mark", { hasText: "Table 2.1" }).waitFor();
+    await page.goBack();
+    await page.getByRole("heading", { name: "3 Characteristics" }).waitFor();
+    expect(await scrolled()).toBe(left);
+  });
+
   it("marks a quote on both of its pages, and says so when one is not found", async () => {
     const place = "#/read?spec=lantern&section=3.2.3&view=page";
     const page = await open(`${place}&pieces=0`);

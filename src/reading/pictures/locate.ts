@@ -28,7 +28,14 @@ interface Captioned {
 
 const MAX_CANDIDATES = 15;
 
+/** A scan has no section until OCR has read it, and so nothing to cite. */
+export function requireSections(spec: Spec): void {
+  if (spec.headings.length > 0) return;
+  throw new SpecwireError("unavailable", `No text of ${spec.file} has been read.`, "check_index_status says why.");
+}
+
 export function pageView(spec: Spec, page: number): PageView {
+  requireSections(spec);
   const { firstPage, pageCount } = spec.summary;
   const lastPage = firstPage + pageCount - 1;
   if (page < firstPage || page > lastPage) {
