@@ -18,6 +18,8 @@ export const WORKER_HEAP = { maxOldGenerationSizeMb: 256, maxYoungGenerationSize
 const MAX_WORKERS = 2;
 /** It is read sooner than a thread starts. */
 const SMALL_FILE_BYTES = 2 ** 20;
+/** A reading that ends sooner has not made its heap large. */
+const SHORT_READING_MS = 400;
 /** What was read of a large capture is kept for so long after its last use. */
 export const KEPT_MS = 30 * 60_000;
 const KEPT_RESULT_BYTES = 32 * 2 ** 20;
@@ -80,8 +82,9 @@ class Readings {
 
 /** A command has its process to itself, and saves the 35 ms that a thread takes to start. */
 const inThisThread: typeof runJob = (job, report, signal) => {
-  setFlagsFromString("--heap-growing-percent=30");
-  return runJob(job, report, signal);
+  // Under other flags V8 refuses compiled code, ours and Node's, so the decoders load first.
+  const timer = setTimeout(() => setFlagsFromString("--heap-growing-percent=30"), SHORT_READING_MS);
+  return runJob(job, report, signal).finally(() => clearTimeout(timer));
 };
 
 const workers = pLimit(MAX_WORKERS);
