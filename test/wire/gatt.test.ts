@@ -350,3 +350,14 @@ describeWith([needs.shared, needs.program("pdftotext")], "beside the documents",
     );
   });
 });
+
+it("a discovered service is named only by a number that is assigned to a service", async () => {
+  const log = new HciLog().leConnected().send(4, "10 0100 ffff 0028");
+  log.receive(4, "11 06", "0100 0400 0f18", "0500 0800 002c", "0900 0c00 f0ff");
+  const { summary } = (await allPackets(captureFile(btsnoop(log.frames)))).at(-1);
+  expect(summary.match(/Service: .*?(?=, Handle|$)/g)).toEqual([
+    "Service: 0x180F (Battery Service)",
+    "Service: 0x2C00",
+    expect.stringMatching(/^Service: 0xFFF0 \(A vendor's own, or /),
+  ]);
+});

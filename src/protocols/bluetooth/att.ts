@@ -3,7 +3,7 @@ import { fieldKeys, hex } from "../field.ts";
 import { Layer, type Layout, type PacketType, type Step } from "../layer.ts";
 import { bytes, choice, fieldType, hexNumber, MINOR, REST, sized, uint, untilEnd, when } from "../layout.ts";
 import type { ErrorMeaning } from "../reference.ts";
-import { anyUuid, uuid } from "./common-fields.ts";
+import { anyUuid, SERVICE_UUID, uuid } from "./common-fields.ts";
 import { inAtt, inProfileErrors } from "./references.ts";
 
 /** On LE. No bearer has less. */
@@ -182,7 +182,7 @@ const TABLE: [opcode: number, name: string, section: string, layout: Layout][] =
   [0x0e, "ATT_READ_MULTIPLE_REQ", "3.4.4.7", [untilEnd([handle])]],
   [0x0f, "ATT_READ_MULTIPLE_RSP", "3.4.4.8", [bytes("Set Of Values", REST)]],
   [0x10, "ATT_READ_BY_GROUP_TYPE_REQ", "3.4.4.9", [...range, anyUuid(ATT_FIELD.type)]],
-  [0x11, "ATT_READ_BY_GROUP_TYPE_RSP", "3.4.4.10", [entries([handle, groupEnd, anyUuid("Service")])]],
+  [0x11, "ATT_READ_BY_GROUP_TYPE_RSP", "3.4.4.10", [entries([handle, groupEnd, anyUuid("Service", SERVICE_UUID)])]],
   [0x12, "ATT_WRITE_REQ", "3.4.5.1", [handle, value]],
   [0x13, "ATT_WRITE_RSP", "3.4.5.2", []],
   [0x16, "ATT_PREPARE_WRITE_REQ", "3.4.6.1", [handle, offset, value]],

@@ -2,7 +2,7 @@
 import { type Field, type FieldName, fieldKeys, hex } from "../field.ts";
 import type { Step } from "../layer.ts";
 import { bytes, choice, hexNumber, measured, type Options, uint, when } from "../layout.ts";
-import { appearanceName, assignedName, deviceClass, uuidName } from "./assigned-numbers/lookup.ts";
+import { appearanceName, assignedName, deviceClass, nameOfUuid, uuidName } from "./assigned-numbers/lookup.ts";
 import { dashedUuid, shortUuid } from "./assigned-numbers/uuid.ts";
 
 export const COMMON_FIELD = fieldKeys({
@@ -35,9 +35,18 @@ export function uuid(name: FieldName, size: number, options?: Options): Step {
 }
 
 /** 16 or 128 bits, whichever is left. */
-export function anyUuid(name: FieldName): Step {
-  return when((layer) => layer.left > 2, [uuid(name, 16)], [uuid(name, 2)]);
+export function anyUuid(name: FieldName, options?: Options): Step {
+  return when((layer) => layer.left > 2, [uuid(name, 16, options)], [uuid(name, 2, options)]);
 }
+
+/** A vendor's service may have a number that is assigned to something else. */
+export const SERVICE_UUID: Options = {
+  explain(value, field) {
+    const found = uuidIn(field);
+    if (typeof found === "string") return found;
+    return nameOfUuid("service", found) ?? (Number.isNaN(value) ? hex(found, 2) : undefined);
+  },
+};
 
 export const COMPANY: Options = { form: "hex", explain: (value) => assignedName("company", value) };
 export const APPEARANCE: Options = { form: "hex", explain: (value) => appearanceName(value) };

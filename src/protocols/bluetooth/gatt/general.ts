@@ -1,6 +1,6 @@
 /** Declarations and key material. */
 import { bytes, flags, hexNumber, REST } from "../../layout.ts";
-import { anyUuid, type Uuid } from "../common-fields.ts";
+import { anyUuid, SERVICE_UUID, type Uuid } from "../common-fields.ts";
 import { inGap, inGatt } from "../references.ts";
 import { type Characteristic, GATT_FIELD } from "./formats.ts";
 
@@ -37,8 +37,8 @@ export const SECRET_CHARACTERISTICS = new Set<Uuid>([
 ]);
 
 export const GENERAL: Characteristic[] = [
-  [DECLARATION.primaryService, inGatt("3.1", "Service definition"), [anyUuid(GATT_FIELD.uuid)]],
-  [DECLARATION.secondaryService, inGatt("3.1", "Service definition"), [anyUuid(GATT_FIELD.uuid)]],
+  [DECLARATION.primaryService, inGatt("3.1", "Service definition"), [anyUuid(GATT_FIELD.uuid, SERVICE_UUID)]],
+  [DECLARATION.secondaryService, inGatt("3.1", "Service definition"), [anyUuid(GATT_FIELD.uuid, SERVICE_UUID)]],
   [
     DECLARATION.characteristic,
     inGatt("3.3.1", "Characteristic declaration"),
