@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { btsnoop, bytes, pcap } from "../../scripts/captures/files.ts";
 import { counted, mqttPacket, mqttString } from "../../scripts/captures/tcp-log.ts";
 import { analyzeCapture } from "../../src/captures/analyze.ts";
@@ -88,3 +89,5 @@ export async function summaries(log, protocol) {
 export async function verdicts(log) {
   return (await analyzeHci(log)).findings.map(({ severity, text }) => `${severity}: ${text}`);
 }
+
+export const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
