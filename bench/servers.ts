@@ -1,11 +1,16 @@
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { postJsonRpc } from "./load.ts";
 import { milliseconds } from "./measure.ts";
 
 export const BIN = resolve("dist/specwire.js");
+const START_LIMIT_MS = 600_000;
+const POLL_MS = 50;
 const TIMEOUT_MS = 3_600_000;
 
 export interface Server {
@@ -67,4 +72,22 @@ export async function freePort(): Promise<number> {
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), "close");
   return port;
+}
+
+/** Runs an HTTP server for as long as `work` takes. */
+export async function served<T>(start: (port: string) => ChildProcess, work: (url: string) => Promise<T>): Promise<T> {
+  const port = await freePort();
+  const server = start(String(port));
+  const url = `http://127.0.0.1:${port}/mcp`;
+  try {
+    const deadline = performance.now() + START_LIMIT_MS;
+    while (!(await postJsonRpc(url, "ping", {}).catch(() => ""))) {
+      if (server.exitCode !== null || performance.now() > deadline)
+        throw new Error(`${server.spawnfile} did not start.`);
+      await sleep(POLL_MS);
+    }
+    return await work(url);
+  } finally {
+    server.kill();
+  }
 }

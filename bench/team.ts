@@ -1,17 +1,15 @@
 /** Keyword searches a second for 50 clients over HTTP on loopback, beside the recipe under FastMCP's HTTP server. */
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { CORPUS, emptyDir, recipeCommand, SHARED, WORK } from "./environment.ts";
 import { readQuestions } from "./evidence.ts";
 import { type Load, postJsonRpc, searchLoad } from "./load.ts";
 import { printTable } from "./measure.ts";
-import { BIN, freePort } from "./servers.ts";
+import { BIN, served } from "./servers.ts";
 
 const CLIENTS = 50;
 const SECONDS = 20;
-const START_LIMIT_MS = 600_000;
 
 export async function run(): Promise<void> {
   const queries = readQuestions(join(SHARED, "eval/bluetooth.jsonl")).flatMap(({ terms, question }) => [
@@ -54,21 +52,4 @@ export async function run(): Promise<void> {
   ];
   const rows = [row("recipe", theirs), row("specwire", idle!), row("specwire, indexing all the while", busy!)];
   printTable(`${CLIENTS} HTTP clients`, ["", "Searches a second", "Errors", "Ratio"], rows);
-}
-
-async function served<T>(start: (port: string) => ChildProcess, work: (url: string) => Promise<T>): Promise<T> {
-  const port = await freePort();
-  const server = start(String(port));
-  const url = `http://127.0.0.1:${port}/mcp`;
-  try {
-    const deadline = performance.now() + START_LIMIT_MS;
-    while (!(await postJsonRpc(url, "ping", {}).catch(() => ""))) {
-      if (server.exitCode !== null || performance.now() > deadline)
-        throw new Error(`${server.spawnfile} did not start.`);
-      await sleep(500);
-    }
-    return await work(url);
-  } finally {
-    server.kill();
-  }
 }

@@ -1,15 +1,16 @@
-/** Every tool of the default list, through stdio and the CLI, on libraries of three sizes. */
-import { execFile } from "node:child_process";
-import { resolve } from "node:path";
+/** Every tool of the default list, through each front end. */
+import { execFile, spawn } from "node:child_process";
+import { dirname, resolve } from "node:path";
 import { promisify } from "node:util";
 import { defaultTools } from "../src/tools/catalog.ts";
 import { CORPUS, emptyDir } from "./environment.ts";
 import { keywordFlags, largeLibrary, oneDocument } from "./libraries.ts";
+import { postJsonRpc } from "./load.ts";
 import { median, milliseconds, printTable } from "./measure.ts";
-import { BIN, connectSpecwire, finishIndexing, timeUntil } from "./servers.ts";
+import { BIN, connectSpecwire, finishIndexing, served, timeUntil } from "./servers.ts";
 
-const STDIO_RUNS = 9;
-const CLI_RUNS = 3;
+const LATER_CALLS = 9;
+const COMMAND_RUNS = 3;
 const filepath = resolve("examples/captures/lamp-pairing.btsnoop");
 
 /** Arguments that any library holding the Heart Rate Service can answer. */
@@ -33,31 +34,68 @@ const ARGUMENTS: Record<string, Record<string, unknown>> = {
   list_capture_packets: { filepath },
 };
 
+/** @returns the time of each call, in a process that is new, so that the first pays for all that it loads */
+type FrontEnd = (tool: string, args: Record<string, unknown>, flags: string[]) => Promise<number[]>;
+
+const execute = promisify(execFile);
+
+const FRONT_ENDS: Record<string, FrontEnd> = {
+  async stdio(tool, args, flags) {
+    const server = await connectSpecwire(flags);
+    return timesOf(1 + LATER_CALLS, () => server.call(tool, args)).finally(server.close);
+  },
+  HTTP: (tool, args, flags) =>
+    served(
+      (port) =>
+        spawn(process.execPath, [BIN, "serve", "--http", "--port", port, "--allow-path", dirname(filepath), ...flags], {
+          stdio: "ignore",
+        }),
+      (url) =>
+        timesOf(1 + LATER_CALLS, async () => {
+          const answer = await postJsonRpc(url, "tools/call", { name: tool, arguments: args });
+          if (!answer.includes('"result"') || answer.includes('"isError":true')) throw new Error(`${tool}: ${answer}`);
+        }),
+    ),
+  async Library(tool, args, flags) {
+    const given = (flag: string): string | undefined => flags[flags.indexOf(flag) + 1];
+    const options = { specs: given("--specs"), cacheDir: given("--cache-dir"), semantic: false };
+    const job = JSON.stringify({ options, tool, args, calls: 1 + LATER_CALLS });
+    return JSON.parse((await execute(process.execPath, ["bench/library-user.js", job])).stdout);
+  },
+};
+
 export async function run(): Promise<void> {
-  const columns: string[][] = [];
-  for (const folder of [oneDocument(), CORPUS, await largeLibrary()]) {
-    const flags = keywordFlags(folder);
-    await timeUntil(() => connectSpecwire(flags), finishIndexing);
-    const cells: string[] = [];
-    for (const { name } of await defaultTools()) cells.push(await timeTool(name, flags));
-    columns.push(cells);
-  }
-  const rows = (await defaultTools()).map(({ name }, row) => [`\`${name}\``, ...columns.map((column) => column[row]!)]);
-  const header = ["", "One document", "Corpus", "Large synthetic library"];
-  printTable("Each tool in ms: first call / later calls / CLI", header, rows);
+  await printTimes("One document", oneDocument());
+  await printTimes("Corpus", CORPUS);
 }
 
-/** Each has a new server, so that its first call pays for all that it loads. */
-async function timeTool(tool: string, flags: string[]): Promise<string> {
-  const args = ARGUMENTS[tool] ?? {};
-  const server = await connectSpecwire(flags);
-  const [first, ...later] = await timesOf(1 + STDIO_RUNS, () => server.call(tool, args)).finally(server.close);
+/** Apart, since indexing it takes longer than all of `run`. */
+export async function runLarge(): Promise<void> {
+  await printTimes("Large synthetic library", await largeLibrary());
+}
+
+async function printTimes(library: string, folder: string): Promise<void> {
+  const flags = keywordFlags(folder);
+  await timeUntil(() => connectSpecwire(flags), finishIndexing);
   // A page image is saved in the temp folder.
   const env = { ...process.env, TMPDIR: emptyDir("scale/images") };
-  const cli = await timesOf(CLI_RUNS, () =>
-    promisify(execFile)(process.execPath, [BIN, "call", tool, JSON.stringify(args), ...flags], { env }),
-  );
-  return [first!, median(later), median(cli)].map((ms) => ms.toFixed(ms < 10 ? 1 : 0)).join(" / ");
+  const rows: string[][] = [];
+  for (const { name } of await defaultTools()) {
+    const args = ARGUMENTS[name] ?? {};
+    const cells: string[] = [];
+    for (const time of Object.values(FRONT_ENDS)) {
+      const [first, ...later] = await time(name, args, flags);
+      cells.push(`${rounded(first!)} / ${rounded(median(later))}`);
+    }
+    const command = [BIN, "call", name, JSON.stringify(args), ...flags];
+    const runs = await timesOf(COMMAND_RUNS, () => execute(process.execPath, command, { env }));
+    rows.push([`\`${name}\``, ...cells, rounded(median(runs))]);
+  }
+  printTable(`${library}, in ms: first call / later calls`, ["", ...Object.keys(FRONT_ENDS), "Command"], rows);
+}
+
+function rounded(ms: number): string {
+  return ms.toFixed(ms < 10 ? 1 : 0);
 }
 
 async function timesOf(runs: number, work: () => Promise<unknown>): Promise<number[]> {

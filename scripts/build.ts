@@ -10,6 +10,7 @@ import { writeDeclarations } from "./declarations.ts";
 import { modulesIn, writeThirdPartyNotices } from "./third-party-notices.ts";
 import { warmUp } from "./warm-up.ts";
 
+const LARGE_TABLE_CHARS = 50_000;
 const READ_WORKER = "src/services/read-worker.ts";
 
 /** For work on the program alone, leaving out the library and the warm-up is twice as quick. */
@@ -45,18 +46,26 @@ const withoutDebug: Plugin = {
   },
 };
 
-/** V8 reads a large table faster as JSON than as an object literal, and fastest in ASCII. */
 const tablesAsText: Plugin = {
   name: "tables-as-text",
   load: {
     filter: { id: /src.protocols.*\.json$/ },
-    handler(id) {
-      const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-      const json = JSON.stringify(JSON.parse(readFileSync(id, "utf8"))).replace(/[^ -~]/g, escaped);
-      return { code: `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(json)});`, moduleType: "js" };
-    },
+    handler: (id) => ({ code: `export default ${tableCode(JSON.parse(readFileSync(id, "utf8")))};`, moduleType: "js" }),
   },
 };
+
+/** V8 reads a table faster as JSON than as an object literal, and fastest in ASCII. A large one's parts wait until used. */
+function tableCode(table: object): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const json = JSON.stringify(table).replace(/[^ -~]/g, escaped);
+  if (json.length < LARGE_TABLE_CHARS || Array.isArray(table))
+    return `/* @__PURE__ */ JSON.parse(${JSON.stringify(json)})`;
+  const getters = Object.entries(table).map(([name, part]) => {
+    const key = JSON.stringify(name);
+    return `get ${key}() { return Object.defineProperty(this, ${key}, { value: ${tableCode(part)} })[${key}]; }`;
+  });
+  return `{ ${getters.join(", ")} }`;
+}
 
 /** Each decoder is a dynamic import, which would cut what they share into a dozen small files. Earlier groups choose first. */
 const CAPTURE_CHUNKS = [
@@ -65,7 +74,8 @@ const CAPTURE_CHUNKS = [
     name: "capture",
     test: /protocols.(?:layer|layout|describe)\.ts$|hci.kinds\.ts$|captures.(?:journal|packet|decoders|link-types|files.format)\.ts$/,
   },
-  { name: "capture-files", test: /captures.(?:dissect|tls.key-log)\.ts$|piped-capture\.ts$/ },
+  { name: "clauses", test: /services.clauses\.ts$/ },
+  { name: "capture-files", test: /captures.(?:dissect|tls.key-log|reports)\.ts$|piped-capture\.ts$/ },
   {
     name: "bluetooth-link",
     test: /bluetooth.(?:channels|peers|advertising|common-fields|refusals|monitor-records|link-settings)\.ts$/,

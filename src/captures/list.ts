@@ -57,6 +57,9 @@ export interface PageOptions {
   /** The page is a window on the list: its rows are all counted, and say which `part` of their frame they are. */
   counts?: boolean;
   details?: boolean;
+  /** Of each layer and each dump of the details, in place of the usual. */
+  maxFields?: number;
+  maxDumpBytes?: number;
   withBytes?: boolean;
   showSecrets?: boolean;
 }
@@ -116,8 +119,8 @@ export function shownRow(listed: ListedPacket, part: number, page: PageOptions):
   const { layers } = listed.packet;
   const row = rowOf(listed);
   if (page.counts) row.part = part;
-  if (details) row.layers = layers.map((layer) => detailOf(layer, showSecrets));
-  if (details) row.hex = hexDumps(layers, showSecrets);
+  if (details) row.layers = layers.map((layer) => detailOf(layer, showSecrets, page.maxFields));
+  if (details) row.hex = hexDumps(layers, showSecrets, page.maxDumpBytes);
   if (details && page.withBytes) row.runs = byteRuns(layers, MAX_RUN_BYTES, showSecrets);
   return row;
 }

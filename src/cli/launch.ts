@@ -8,7 +8,7 @@ import { CodeCache } from "./code-cache.ts";
 declare const CLI_BUNDLE: string;
 
 /** Each takes some milliseconds to load, and most commands use none of them. */
-const DEFERRED = /^node:(?:child_process|crypto|worker_threads|readline|stream\/consumers|zlib)$/;
+const DEFERRED = /^node:(?:child_process|crypto|fs\/promises|worker_threads|readline|stream\/consumers|zlib)$/;
 
 const cache = new CodeCache(join(__dirname, "code-cache"));
 const modules = new Map<string, { exports: unknown }>();

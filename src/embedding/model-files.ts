@@ -38,7 +38,7 @@ const BY_HAND = `give --model-dir a folder with ${TOKENIZER.path} and ${WEIGHTS.
 export function findModel({ semantic, modelDir, cacheDir, offline }: Settings): ModelFiles | undefined {
   if (!semantic) throw new SpecwireError("unavailable", "Semantic search is off.", "Start without --no-semantic.");
   requireRuntime();
-  if (modelDir) return modelInFolder(modelDir);
+  if (modelDir) return modelInFolder(modelDir, cacheDir);
   const pathOf = (file: typeof WEIGHTS): string => join(cachedModelDir(cacheDir), file.path);
   if ([WEIGHTS, TOKENIZER].every((file) => statSync(pathOf(file), { throwIfNoEntry: false })?.size === file.bytes)) {
     return { id: WEIGHTS.sha256.slice(0, 16), weights: pathOf(WEIGHTS), tokenizer: pathOf(TOKENIZER) };
@@ -79,11 +79,23 @@ function cachedModelDir(cacheDir: string): string {
   return join(cacheDir, "models", REPOSITORY);
 }
 
-function modelInFolder(folder: string): ModelFiles {
+function modelInFolder(folder: string, cacheDir: string): ModelFiles {
   const weights = WEIGHTS_IN_A_FOLDER.map((name) => join(folder, name)).find(existsSync);
   const tokenizer = join(folder, TOKENIZER.path);
-  if (weights && existsSync(tokenizer)) return { id: sha256(readFileSync(weights)).slice(0, 16), weights, tokenizer };
+  if (weights && existsSync(tokenizer)) return { id: idOf(weights, cacheDir), weights, tokenizer };
   throw new SpecwireError("unavailable", `There is no embedding model in ${folder}.`, `Leave it out, or ${BY_HAND}.`);
+}
+
+/** Reading all of the weights would take a sixth of a search, so their digest is kept while the file stays as it is. */
+function idOf(weights: string, cacheDir: string): string {
+  const { ino, size, ctimeNs } = statSync(weights, { bigint: true });
+  const kept = join(cacheDir, "models", "digests", `${ino}-${size}-${ctimeNs}`);
+  const known = existsSync(kept) ? readFileSync(kept, "utf8") : "";
+  if (/^[\da-f]{16}$/.test(known)) return known;
+  const id = sha256(readFileSync(weights)).slice(0, 16);
+  // A cache may be read-only.
+  writeAtomically(kept, id).catch(() => {});
+  return id;
 }
 
 function requireRuntime(): void {

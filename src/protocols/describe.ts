@@ -4,8 +4,8 @@ import type { Layer } from "./layer.ts";
 import type { Reference } from "./reference.ts";
 
 const MAX_VALUE_BYTES = 256;
-const MAX_DUMP_BYTES = 1024;
-const MAX_FIELDS = 200;
+export const MAX_DUMP_BYTES = 1024;
+export const MAX_FIELDS = 200;
 
 export interface FieldDetail {
   name: string;
@@ -31,7 +31,7 @@ export interface LayerDetail {
   problem?: string;
 }
 
-export function detailOf(layer: Layer, showSecrets = false): LayerDetail {
+export function detailOf(layer: Layer, showSecrets = false, maxFields = MAX_FIELDS): LayerDetail {
   const { protocol, name, code, subject, reference, fields } = layer;
   return {
     protocol,
@@ -39,8 +39,8 @@ export function detailOf(layer: Layer, showSecrets = false): LayerDetail {
     code,
     subject,
     reference,
-    fields: fields.slice(0, MAX_FIELDS).map((field) => fieldDetail(field, reference, showSecrets)),
-    fieldsLeftOut: fields.length > MAX_FIELDS ? fields.length - MAX_FIELDS : undefined,
+    fields: fields.slice(0, maxFields).map((field) => fieldDetail(field, reference, showSecrets)),
+    fieldsLeftOut: fields.length > maxFields ? fields.length - maxFields : undefined,
     problem: shortfall(layer),
   };
 }
@@ -104,8 +104,8 @@ export function byteRuns(layers: Layer[], maxBytes: number, showSecrets = false)
 }
 
 /** One dump for each run of bytes. Secret bytes show as `**`. */
-export function hexDumps(layers: Layer[], showSecrets = false): string[] {
-  return byteRuns(layers, MAX_DUMP_BYTES, showSecrets).map(({ bytes, length }) => {
+export function hexDumps(layers: Layer[], showSecrets = false, maxBytes = MAX_DUMP_BYTES): string[] {
+  return byteRuns(layers, maxBytes, showSecrets).map(({ bytes, length }) => {
     const lines = Array.from({ length: Math.ceil(bytes.length / 16) }, (_, row) => dumpLine(bytes, 16 * row));
     return [...lines, ...(length > bytes.length ? [`… ${length} bytes in all`] : [])].join("\n");
   });

@@ -31,6 +31,11 @@ it("keeps to a size that is given, and names the flag that goes on", async () =>
   expect(stdout).not.toContain("for 1 seconds");
 });
 
+it("shows every field of a packet", async () => {
+  const { stdout } = await runCli(["decode", "att", `05 01${" 01 00 00 28".repeat(125)}`]);
+  expect(stdout).toContain("@500 ");
+});
+
 const COUNT = 30_000;
 const capture = notificationCapture(COUNT);
 

@@ -1,12 +1,11 @@
 /** Lays out an answer for a terminal. It reads no Markdown but our tables, so quoted text keeps every character. */
-import stringWidth from "string-width";
 import { headerLines, rowText } from "../../model/pieces.ts";
 import { HEADING_MARK } from "../audience.ts";
 import { printable } from "../terminal.ts";
 import { Marker, type Marks } from "./marks.ts";
 import { type Style, styleOf } from "./style.ts";
 import { type Table, tableLines } from "./table.ts";
-import { wrap } from "./wrap.ts";
+import { widthOf, wrap } from "./wrap.ts";
 
 export type Layout = (text: string, marks?: Marks) => string;
 
@@ -38,13 +37,13 @@ function textLines(given: string, width: number, marker: Marker, style: Style): 
   if (given.startsWith(HEADING_MARK)) return wrap(marker.heading(shown(given.slice(1))), width);
   const line = shown(given);
   if (ASIDE.test(line)) return [style.dim(line)];
-  if (stringWidth(line) <= width) return [marker.line(line)];
+  if (widthOf(line) <= width) return [marker.line(line)];
   // An address that is cut can be neither copied nor clicked, so it gets a line that the terminal itself continues.
   const [, address, rest] = /^((?:file|https?):\/\/\S+)(?: (?:· )?(.*))?$/.exec(line) ?? [];
   if (address) return [marker.line(address), ...(rest ? textLines(rest, width, marker, style) : [])];
   const [found] = LEAD.exec(line)!;
-  const lead = stringWidth(found) <= width / 2 ? found : "";
-  const hanging = lead.endsWith("> ") ? lead : " ".repeat(stringWidth(lead) + (/^ +$/.test(lead) ? 2 : 0));
+  const lead = widthOf(found) <= width / 2 ? found : "";
+  const hanging = lead.endsWith("> ") ? lead : " ".repeat(widthOf(lead) + (/^ +$/.test(lead) ? 2 : 0));
   const body = wrap(marker.line(line.slice(lead.length)), width - hanging.length);
   return body.map((part, index) => (index === 0 ? marker.line(lead) : hanging) + part);
 }
@@ -53,7 +52,7 @@ function textLines(given: string, width: number, marker: Marker, style: Style): 
 function shown(line: string): string {
   return printable(line)
     .split("\t")
-    .reduce((before, part) => before + " ".repeat(TAB_WIDTH - (stringWidth(before) % TAB_WIDTH)) + part);
+    .reduce((before, part) => before + " ".repeat(TAB_WIDTH - (widthOf(before) % TAB_WIDTH)) + part);
 }
 
 /** A table has our header, or else several rows alike. A listing's own bars and padding stay as they are. */

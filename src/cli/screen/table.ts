@@ -1,8 +1,7 @@
 /** Aligns a table's columns. In a window that is too narrow for them, cells go below each other. */
 import { stripVTControlCharacters } from "node:util";
-import stringWidth from "string-width";
 import type { Style } from "./style.ts";
-import { padded, wrap } from "./wrap.ts";
+import { padded, widthOf, wrap } from "./wrap.ts";
 
 export interface Table {
   header?: string[];
@@ -53,12 +52,12 @@ function columnWidths(columns: string[][], width: number): number[] | undefined 
 }
 
 function widest(texts: string[]): number {
-  return texts.reduce((most, text) => Math.max(most, stringWidth(text)), 1);
+  return texts.reduce((most, text) => Math.max(most, widthOf(text)), 1);
 }
 
 /** An estimate, in lines. */
 function heightOf(rows: string[][], widths: number[], width: number): number {
-  const lines = (cell = "", room = width - INDENT.length): number => Math.ceil(stringWidth(cell) / room);
+  const lines = (cell = "", room = width - INDENT.length): number => Math.ceil(widthOf(cell) / room);
   return rows.reduce(
     (sum, row) => sum + Math.max(...widths.map((room, column) => lines(row[column], room))) + lines(row[widths.length]),
     0,
@@ -84,7 +83,7 @@ function gridLines({ header, rows }: Table, widths: number[], width: number, { b
   const body = rows.map(rowLines);
   // Otherwise the first column shows where each row begins.
   const needsRules = rows.some(
-    (row, index) => typeof row !== "string" && body[index]!.length > 1 && (!row[0] || stringWidth(row[0]) > widths[0]!),
+    (row, index) => typeof row !== "string" && body[index]!.length > 1 && (!row[0] || widthOf(row[0]) > widths[0]!),
   );
   const head = header ? [...rowLines(header.map((cell) => cell && bold(cell))), rule] : [];
   return [...head, ...body.flatMap((lines, index) => (needsRules && index > 0 ? [rule, ...lines] : lines))];

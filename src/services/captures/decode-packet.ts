@@ -1,9 +1,11 @@
 /** Decodes one pasted packet, and cites its fields and faults. */
+
 import { type Decoded, Decoders } from "../../captures/decoders.ts";
 import type { Remark } from "../../captures/journal.ts";
 import { type PastedName, PROTOCOLS } from "../../captures/registry.ts";
-import { detailOf } from "../../protocols/describe.ts";
+import { detailOf, MAX_FIELDS } from "../../protocols/describe.ts";
 import { parseBytes } from "../../protocols/pasted-bytes.ts";
+import { audienceOf } from "../audience.ts";
 import { type Cited, type CitedLayer, Clauses, citeFinding, citeLayer, referencesIn } from "../clauses.ts";
 import type { Call } from "../runtime.ts";
 
@@ -24,7 +26,7 @@ export interface DecodedPacket {
 
 export async function decodePacket(request: PacketRequest, call: Call): Promise<DecodedPacket> {
   const { layers, findings, notes, length } = (await decodeLog(request.hex)) ?? (await decodeBytes(request));
-  const details = layers.map((layer) => detailOf(layer));
+  const details = layers.map((layer) => detailOf(layer, false, audienceOf(call).most(MAX_FIELDS)));
   const pins = request.version && request.protocol !== "mqtt" ? [`core@${request.version}`] : undefined;
   const clauses = await Clauses.for(call, referencesIn(details, findings), pins);
   return {

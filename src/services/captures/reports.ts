@@ -9,7 +9,9 @@ import type { PacketPage, PacketRow, PageOptions } from "../../captures/list.ts"
 import type { OnRows } from "../../captures/row-stream.ts";
 import type { Plots } from "../../captures/views/plots.ts";
 import { SpecwireError } from "../../model/errors.ts";
+import { MAX_DUMP_BYTES, MAX_FIELDS } from "../../protocols/describe.ts";
 import { mqttVersionOf } from "../../protocols/mqtt/version-names.ts";
+import { audienceOf } from "../audience.ts";
 import {
   type Cited,
   type CitedLayer,
@@ -103,8 +105,10 @@ export async function selectPackets(
   call: Call,
 ): Promise<CitedPage> {
   const { filter, frame, offset, limit, showSecrets, onRows } = selection;
+  const { most } = audienceOf(call);
+  const details = { details: true, maxFields: most(MAX_FIELDS), maxDumpBytes: most(MAX_DUMP_BYTES) };
   const chosen: Job<"list">["options"] = frame
-    ? { filter: `frame:${frame}`, limit: Math.min(limit, MAX_PACKETS_OF_A_FRAME), details: true }
+    ? { filter: `frame:${frame}`, limit: Math.min(limit, most(MAX_PACKETS_OF_A_FRAME)), ...details }
     : {
         filter,
         limit,

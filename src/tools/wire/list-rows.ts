@@ -89,6 +89,7 @@ class RowPrinter<Row> {
 
   readonly print = async (rows: Row[]): Promise<void> => {
     for (let from = 0; from < rows.length; from += PART_ROWS) {
+      this.context.signal.throwIfAborted();
       const items = rows.slice(from, from + PART_ROWS);
       const isFirst = this.count === 0;
       this.count += items.length;
