@@ -1,4 +1,4 @@
-import { type Box, compose, type Matrix, transformBox } from "./geometry.ts";
+import { type Box, compose, type Matrix, transformBox, union } from "./geometry.ts";
 import type { Pdf } from "./pdfium.ts";
 
 export interface Graphics {
@@ -107,13 +107,4 @@ export function readGraphics(pdf: Pdf, page: number, toDisplay: Matrix): Graphic
 
 function isThin(box: Box, width = MAX_RULE_WIDTH): boolean {
   return Math.min(box.right - box.left, box.bottom - box.top) <= width;
-}
-
-function union(a: Box, b: Box): Box {
-  return {
-    left: Math.min(a.left, b.left),
-    top: Math.min(a.top, b.top),
-    right: Math.max(a.right, b.right),
-    bottom: Math.max(a.bottom, b.bottom),
-  };
 }

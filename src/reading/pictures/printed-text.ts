@@ -1,5 +1,5 @@
 /** Finds text among the glyphs of some pages, and gives the boxes to mark. What is in doubt is not found. */
-import type { Box } from "../../documents/pdf/geometry.ts";
+import { type Box, union } from "../../documents/pdf/geometry.ts";
 import { Letters, type TextRange } from "../marks/letters.ts";
 import { align, NOWHERE } from "./align.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
@@ -98,13 +98,4 @@ function continues(line: Box, glyph: Box): boolean {
     return gap <= REACH.space * height && both <= REACH.slant * Math.min(heightOf(one), heightOf(other));
   };
   return goesAcross(line, glyph) || goesAcross(flipped(line), flipped(glyph));
-}
-
-function union(a: Box, b: Box): Box {
-  return {
-    left: Math.min(a.left, b.left),
-    top: Math.min(a.top, b.top),
-    right: Math.max(a.right, b.right),
-    bottom: Math.max(a.bottom, b.bottom),
-  };
 }
