@@ -1,4 +1,5 @@
 /** Reads all that a connected device offers. */
+import { setMaxListeners } from "node:events";
 import { SpecwireError } from "../../model/errors.ts";
 import { joinAdvertising } from "../../protocols/bluetooth/advertising.ts";
 import { shortUuid } from "../../protocols/bluetooth/assigned-numbers/uuid.ts";
@@ -103,7 +104,8 @@ async function readValues(gatt: Gatt, attributes: Attribute[], call: Call): Prom
       throw error;
     }
   };
-  // All are asked for at once, and take their turns on the link.
+  // All are asked for at once, and take their turns on the link. Each listens for a cancel.
+  setMaxListeners(0, call.signal);
   await Promise.all(
     readable.map(async (attribute) => {
       seen.set(attribute.path, await read(attribute));
