@@ -14,6 +14,7 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   adding: async () => ({ run: (await import("./upkeep.ts")).runAdding }),
   idle: async () => ({ run: (await import("./upkeep.ts")).runIdle }),
   memory: async () => ({ run: (await import("./scale.ts")).runWithEmbeddings }),
+  viewer: () => import("./viewer.ts"),
   team: () => import("./team.ts"),
   sections: async () => ({ run: (await import("./reading.ts")).printAccuracy }),
   reading: async () => ({ run: (await import("./reading.ts")).printTimes }),

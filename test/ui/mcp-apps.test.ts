@@ -93,8 +93,10 @@ describeWith([NEEDS_BROWSER], "a view behind the official AppBridge", () => {
       .click();
     await app.getByRole("tree").waitFor();
     await expectSound(page, "app-capture", app);
-    await app.getByRole("link", { name: "Packets" }).click();
-    await app.getByRole("option").first().waitFor();
+    await app.getByRole("link", { name: "Packets", exact: true }).click();
+    await app.getByLabel("Go to frame").fill("20");
+    await app.getByLabel("Go to frame").press("Enter");
+    await app.getByRole("heading", { name: "Frame 20" }).waitFor();
   });
 
   it("shows the error of a call that failed", async () => {

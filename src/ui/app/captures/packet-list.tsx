@@ -149,11 +149,10 @@ function Filters(): VNode {
   const choices = Object.keys(protocols)
     .sort()
     .map((id) => ({ value: id, label: id }));
-  const goToFrame = (event: SubmitEvent): void => {
-    event.preventDefault();
-    const form = event.target as HTMLFormElement;
-    setParams({ frame: String(new FormData(form).get("frame")).replace(/\D/g, ""), part: undefined });
-    form.reset();
+  // No form: a host's frame may forbid them.
+  const goToFrame = ({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLInputElement }): void => {
+    const frame = currentTarget.value.replace(/\D/g, "");
+    if (key === "Enter" && frame) setParams({ frame, part: undefined });
   };
   return (
     <div class="toolbar capture-toolbar">
@@ -165,17 +164,15 @@ function Filters(): VNode {
         choices={[{ value: "", label: "All" }, ...choices]}
         onChange={(value) => setParams({ protocol: value })}
       />
-      <form onSubmit={goToFrame}>
-        <input
-          name="frame"
-          class="capture-go"
-          aria-label="Go to frame"
-          placeholder="Go to frame"
-          inputMode="numeric"
-          autocomplete="off"
-          required
-        />
-      </form>
+
+      <input
+        class="capture-go"
+        aria-label="Go to frame"
+        placeholder="Go to frame"
+        inputMode="numeric"
+        autocomplete="off"
+        onKeyDown={goToFrame}
+      />
     </div>
   );
 }

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { type Citation, formatCitation } from "../../../model/citation.ts";
-import { isFramed } from "../router.ts";
 import { citationHref } from "../specs/links.ts";
 import { CopyButton } from "./controls.tsx";
 
@@ -12,12 +11,12 @@ interface CitationLinkProps {
   href?: string;
 }
 
-/** A citation that leads to its place, and copies in one click. A host's frame has no reader to lead to. */
+/** A citation that leads to its place, and copies in one click. */
 export function CitationLink({ citation, quote, href = citationHref(citation, quote) }: CitationLinkProps): VNode {
   const text = formatCitation(citation);
   return (
     <span class="citation">
-      {isFramed ? <span>{text}</span> : <a href={href}>{text}</a>}
+      <a href={href}>{text}</a>
       <CopyButton text={text} label="Copy the citation" iconOnly />
     </span>
   );

@@ -61,7 +61,7 @@ export function AdditionList({ additions }: { additions: Additions }): VNode {
         <li key={index}>
           <span class={`badge ${BADGES[state]}`}>{state}</span>
           <p>
-            <strong>{name}</strong> <span class="muted">{detail}</span>
+            <strong>{name}</strong> <span class="muted">{detail?.replace(`${name} was not added. `, "")}</span>
           </p>
         </li>
       ))}

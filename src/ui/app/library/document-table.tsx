@@ -5,7 +5,7 @@ import type { DataOf } from "../api.ts";
 import { SearchField } from "../components/controls.tsx";
 import { href, setParams, useRoute } from "../router.ts";
 
-type List = DataOf<"list_indexed_specs">;
+type List = DataOf<"list_library">;
 type Doubts = DataOf<"check_index_status">["doubtful"];
 
 export function DocumentTable({ list, doubts }: { list: List; doubts: Doubts }): VNode | null {

@@ -42,7 +42,7 @@ function isEmpty({ fresh, new: added, changed, failed, unread }: Status): boolea
 
 function Contents(props: { status: Status; additions: Additions; onChange(): void }): VNode {
   const { status, additions, onChange } = props;
-  const list = useCall("list_indexed_specs", {});
+  const list = useCall("list_library", {});
   // A changed file, or what OCR has read, changes the list and not its length.
   useEffect(list.reload, [status.documents, status.fresh.length, status.progress?.phase]);
   return (

@@ -33,7 +33,7 @@ export function Screen(): VNode {
           results.length === 0 ? (
             <NothingFound found={found} findHref={href("find", { text: query, spec })} />
           ) : (
-            <div class="split spec-listing">
+            <div class="split spec-listing" aria-busy={search.loading}>
               <Results found={found} selected={selected} />
               <Preview selected={results[selected]!} next={results[selected + 1]} />
             </div>
