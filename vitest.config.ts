@@ -7,9 +7,19 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/full/**", "test/lab/**"],
+          exclude: ["test/full/**", "test/lab/**", "test/ui/**"],
           testTimeout: 300_000,
           hookTimeout: 300_000,
+        },
+      },
+      {
+        test: {
+          name: "viewer",
+          include: ["test/ui/*.test.ts"],
+          globalSetup: "test/ui/install.ts",
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 60_000 } },
         },
       },
       {

@@ -27,7 +27,7 @@ export function takeComplaints() {
   return complaints.splice(0);
 }
 
-/** The installed package's command, where the run has one. */
+/** The installed package's command. The other projects of tests install none. */
 export function viewerBin() {
   return inject("installedBin") ?? BIN;
 }
