@@ -98,7 +98,11 @@ async function obtainRfc(number: number, settings: Settings): Promise<Candidate>
 async function fromFile(path: string): Promise<Candidate> {
   const format = formatOf(path);
   if (!format && !isArchive(path))
-    throw new SpecwireError("unreadable", `${basename(path)} is of a kind that is not read.`, `Save it as ${READ_KINDS}.`);
+    throw new SpecwireError(
+      "unreadable",
+      `${basename(path)} is of a kind that is not read.`,
+      `Save it as ${READ_KINDS}.`,
+    );
   if ((await stat(path)).size > MAX_BYTES) {
     throw new SpecwireError("unreadable", `${path} is larger than ${MAX_FILE_MB} MB.`, "Split it.");
   }
