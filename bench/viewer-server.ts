@@ -28,6 +28,6 @@ export async function startViewerServer(args: string[]): Promise<ViewerServer> {
     if (!answer.ok) throw new Error(`${body}: ${answer.text}`);
     return answer.data;
   };
-  while ((await call("viewer_specs", {})).isIndexing) await sleep(500);
+  while ((await call("list_document_choices", {})).isIndexing) await sleep(500);
   return { call, close: () => child.kill() };
 }

@@ -47,7 +47,7 @@ export async function run(folder: string | undefined): Promise<void> {
     "--no-semantic",
   ]);
   const trials: Trial[] = [];
-  const { documents } = await server.call("viewer_specs", {});
+  const { documents } = await server.call("list_document_choices", {});
   const pdfs = documents.filter(({ file }) => /\.pdf$/i.test(file));
   try {
     for (const { spec } of pdfs) {
@@ -100,7 +100,7 @@ function draw<T>(items: T[], count: number): T[] {
 async function quotesOf(server: ViewerServer, spec: string): Promise<Quote[]> {
   const quotes: Quote[] = [];
   for (let place: Place | undefined = { spec }; place; ) {
-    const view: SectionView = await server.call("viewer_section", place);
+    const view: SectionView = await server.call("get_section_blocks", place);
     quotes.push(...view.sections.flatMap(quotesIn));
     place = view.next?.place;
   }
@@ -131,7 +131,7 @@ async function tryQuote(
 ): Promise<Trial> {
   const placeAt = (index: number): Place => ({ ...quote.place, pieces: String(index) });
   const place = placeAt(piece);
-  const { boxes, citation } = await server.call("viewer_marks", place);
+  const { boxes, citation } = await server.call("locate_marks", place);
   if (boxes.length === 0) return { kind, place, verdict: "not found" };
 
   const letters = lettersOf(texts.join(" "));
@@ -143,18 +143,18 @@ async function tryQuote(
 
   // The right words may yet be those of another row or paragraph. Then they are not between its neighbours.
   const boxesAt = async (index: number): Promise<PageBox[]> =>
-    index < 0 ? [] : (await server.call("viewer_marks", placeAt(index))).boxes;
+    index < 0 ? [] : (await server.call("locate_marks", placeAt(index))).boxes;
   const isInOrder = follows(await boxesAt(piece - 1), boxes) && follows(boxes, await boxesAt(piece + 1));
   return { kind, place, verdict: isInOrder ? "right" : "out of order" };
 }
 
 async function tryOccurrence(server: ViewerServer, folder: string, spec: string, text: string): Promise<Trial> {
-  const { occurrences } = await server.call("viewer_find", { text, spec, limit: 500 });
+  const { occurrences } = await server.call("list_occurrences", { text, spec, limit: 500 });
   const kind = "occurrence of a word";
   const [index] = draw([...occurrences.keys()], 1);
   if (index === undefined) return { kind, place: { spec, find: text }, verdict: "not found" };
   const { place } = occurrences[index]!;
-  const { boxes, citation } = await server.call("viewer_marks", place);
+  const { boxes, citation } = await server.call("locate_marks", place);
   if (boxes.length === 0) return { kind, place, verdict: "not found" };
   const words = wordsUnder(join(folder, citation.file), boxes, true);
   if (!words.join("").includes(lettersOf(text))) return { kind, place, verdict: "other words" };

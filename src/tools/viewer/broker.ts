@@ -47,7 +47,7 @@ const watchTopic = defineTool({
 });
 
 const lastBrokerCheck = defineTool({
-  name: "last_broker_check",
+  name: "get_last_broker_check",
   title: "Give the last conformance report",
   description: "Gives the report of the broker's last run again, so that it can be exported without another run.",
   effect: "read",

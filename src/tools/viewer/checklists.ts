@@ -22,7 +22,7 @@ const listFilterChoices = defineTool({
 });
 
 const wholeComparison = defineTool({
-  name: "whole_comparison",
+  name: "list_all_changes",
   title: "Compare two versions, whole",
   description: "Gives every change between two versions, uncut.",
   effect: "read",
@@ -38,7 +38,7 @@ const wholeComparison = defineTool({
 });
 
 const wholeChecklist = defineTool({
-  name: "whole_checklist",
+  name: "list_all_requirements",
   title: "List requirements, whole",
   description: "Gives every requirement of a document or section, and the test cases of each section.",
   effect: "read",
@@ -61,7 +61,7 @@ const wholeChecklist = defineTool({
 });
 
 const wholeTestList = defineTool({
-  name: "whole_test_list",
+  name: "list_all_tests",
   title: "List test cases, whole",
   description: "Gives every test case that cites a document or section.",
   effect: "read",

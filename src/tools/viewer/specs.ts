@@ -33,7 +33,7 @@ const placeInput = z.object({
 });
 
 const specChoices = defineTool({
-  name: "viewer_specs",
+  name: "list_document_choices",
   title: "List the documents",
   description: "The library's documents and the built-in standards, each with a name that means it alone.",
   effect: "read",
@@ -42,7 +42,7 @@ const specChoices = defineTool({
 });
 
 const searchResults = defineTool({
-  name: "viewer_search",
+  name: "search_as_typed",
   title: "Search for a list",
   description: "The likeliest paragraph or row of each of the best sections, with its place.",
   effect: "read",
@@ -64,7 +64,7 @@ const searchResults = defineTool({
 });
 
 const occurrences = defineTool({
-  name: "viewer_find",
+  name: "list_occurrences",
   title: "List occurrences",
   description: "Any stretch of the occurrences of a literal text, each with its place.",
   effect: "read",
@@ -79,7 +79,7 @@ const occurrences = defineTool({
 });
 
 const outline = defineTool({
-  name: "viewer_outline",
+  name: "get_whole_outline",
   title: "The whole outline",
   description: "Every section of a document.",
   effect: "read",
@@ -88,7 +88,7 @@ const outline = defineTool({
 });
 
 const section = defineTool({
-  name: "viewer_section",
+  name: "get_section_blocks",
   title: "A section as blocks",
   description: "A section's paragraphs, lists, tables and figures, with its references as links and a text marked.",
   effect: "read",
@@ -98,7 +98,7 @@ const section = defineTool({
 });
 
 const marks = defineTool({
-  name: "viewer_marks",
+  name: "locate_marks",
   title: "Where a text is printed",
   description: "The boxes of a place's marked text on the pages of its PDF.",
   effect: "read",
@@ -108,7 +108,7 @@ const marks = defineTool({
 });
 
 const page = defineTool({
-  name: "viewer_page",
+  name: "draw_page",
   title: "A page for the screen",
   description: "A page, a figure, or the band from top to bottom, at a width in pixels, with the boxes to highlight.",
   effect: "read",

@@ -41,7 +41,7 @@ export function ConformanceReport({ broker, report }: { broker: string; report: 
         <ExportButtons
           fileName={`conformance-mqtt-${version}`}
           formats={FORMATS}
-          save={(format, name) => download("last_broker_check", { broker }, format, name)}
+          save={(format, name) => download("get_last_broker_check", { broker }, format, name)}
         />
       </div>
       <Notes notes={notes} />

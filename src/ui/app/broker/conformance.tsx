@@ -40,7 +40,7 @@ export function Conformance(props: Props): VNode {
 
 function Controls({ broker, allowPublish }: Props): VNode {
   const { cancel, progress, problem } = useStore(runs).get(broker) ?? {};
-  const report = useCall("last_broker_check", cancel ? undefined : { broker });
+  const report = useCall("get_last_broker_check", cancel ? undefined : { broker });
   const submit: SubmitEventHandler<HTMLFormElement> = (event) => {
     event.preventDefault();
     if (cancel) return cancel.abort();

@@ -9,7 +9,7 @@ import { useCall } from "../use-call.ts";
 import { Requirements } from "./requirements.tsx";
 import { TestCases } from "./test-cases.tsx";
 
-type Level = ArgsOf<"whole_checklist">["level"];
+type Level = ArgsOf<"list_all_requirements">["level"];
 
 const LEVELS = (["shall", "should", "may", "conditional"] satisfies Level[]).map((value) => ({ value, label: value }));
 
@@ -22,8 +22,8 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   const { spec, section, role, level, q: text, tab } = useRoute().params;
   const showsTests = tab === "tests";
   const asked = spec ? { spec, section, role, level: level as Level } : undefined;
-  const requirements = useCall("whole_checklist", showsTests ? undefined : asked);
-  const tests = useCall("whole_test_list", showsTests && spec ? { spec, section } : undefined);
+  const requirements = useCall("list_all_requirements", showsTests ? undefined : asked);
+  const tests = useCall("list_all_tests", showsTests && spec ? { spec, section } : undefined);
 
   const tabs = [
     { label: "Requirements", href: hrefWith({ tab: undefined }), isCurrent: !showsTests },
@@ -41,7 +41,7 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
             {!showsTests && (
               <ExportButtons
                 fileName={`checklist-${spec}`}
-                save={(format, name) => download("whole_checklist", { ...asked, text }, format, name)}
+                save={(format, name) => download("list_all_requirements", { ...asked, text }, format, name)}
               />
             )}
           </>

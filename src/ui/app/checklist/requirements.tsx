@@ -12,7 +12,7 @@ import { Empty } from "../components/states.tsx";
 import { hrefWith } from "../router.ts";
 import { Text } from "../specs/text.tsx";
 
-export function Requirements({ answer, text }: { answer: DataOf<"whole_checklist">; text?: string }): VNode {
+export function Requirements({ answer, text }: { answer: DataOf<"list_all_requirements">; text?: string }): VNode {
   const rows = useMemo(() => filterRequirements(answer.requirements.items, text), [answer, text]);
   const levels = Object.entries(answer.byLevel).map(([level, amount]) => `${amount} ${level}`);
   return (

@@ -8,7 +8,7 @@ import { AnswerNotes, Tally } from "../components/list-parts.tsx";
 import { LongList } from "../components/long-list.tsx";
 import { Empty } from "../components/states.tsx";
 
-export function TestCases({ answer, text }: { answer: DataOf<"whole_test_list">; text?: string }): VNode {
+export function TestCases({ answer, text }: { answer: DataOf<"list_all_tests">; text?: string }): VNode {
   const rows = useMemo(() => filterTests(answer.tests.items, text), [answer, text]);
   return (
     <div class="scrolls" key={text}>

@@ -26,7 +26,7 @@ function Compare({ documents, choices }: { documents: DocumentChoice[]; choices:
   const { from, to, section, role, kind, q: text } = useRoute().params;
   const kinds = useMemo(() => (kind ? kind.split(",") : []), [kind]);
   const asked = from && to ? { from, to, section, role } : undefined;
-  const comparison = useCall("whole_comparison", asked);
+  const comparison = useCall("list_all_changes", asked);
   return (
     <>
       <div class="toolbar list-toolbar">
@@ -38,7 +38,7 @@ function Compare({ documents, choices }: { documents: DocumentChoice[]; choices:
             <TextFilter label="Filter by text" />
             <ExportButtons
               fileName={`changes-${from}-${to}`}
-              save={(format, name) => download("whole_comparison", { ...asked, kinds, text }, format, name)}
+              save={(format, name) => download("list_all_changes", { ...asked, kinds, text }, format, name)}
             />
           </>
         )}
@@ -76,7 +76,7 @@ function Changes({
   kinds,
   text,
 }: {
-  answer: DataOf<"whole_comparison">;
+  answer: DataOf<"list_all_changes">;
   kinds: string[];
   text?: string;
 }): VNode {

@@ -11,9 +11,9 @@ import { type Calling, useCall } from "../use-call.ts";
 const WHILE_INDEXING_MS = 2000;
 
 /** @param chosen is offered too if it is none of their names, as "hfp@1.9" in an address that was typed */
-export function useDocuments(chosen?: string): Calling<DataOf<"viewer_specs">> & { choices: Choice[] } {
+export function useDocuments(chosen?: string): Calling<DataOf<"list_document_choices">> & { choices: Choice[] } {
   const listing = useCall(
-    "viewer_specs",
+    "list_document_choices",
     {},
     { againAfterMs: ({ isIndexing }) => (isIndexing ? WHILE_INDEXING_MS : undefined) },
   );

@@ -12,7 +12,7 @@ import { Preview } from "./preview.tsx";
 import { QueryBar, select } from "./query-bar.tsx";
 import { Text } from "./text.tsx";
 
-type Found = DataOf<"viewer_find">;
+type Found = DataOf<"list_occurrences">;
 
 const ROW_HEIGHT = 68;
 /** Windows begin every so many rows and are twice as long, so that one always holds all that is in view. */
@@ -26,11 +26,11 @@ export function Screen(): VNode {
   const windowAt = (row: number) => ({ text, spec, offset: row - (row % STRIDE), limit: 2 * STRIDE });
 
   // The selected row may be far from those in view.
-  const atSelected = useCall("viewer_find", text ? windowAt(wanted) : undefined);
+  const atSelected = useCall("list_occurrences", text ? windowAt(wanted) : undefined);
   const [scrolled, setScrolled] = useState({ question, row: 0 });
   const firstRow = scrolled.question === question ? scrolled.row : wanted;
   const isApart = text && windowAt(firstRow).offset !== windowAt(wanted).offset;
-  const inView = useCall("viewer_find", isApart ? windowAt(firstRow) : undefined);
+  const inView = useCall("list_occurrences", isApart ? windowAt(firstRow) : undefined);
 
   const found = atSelected.data;
   const rows = useMemo(() => new Map<number, Found["occurrences"][number]>(), [found?.text, found?.total, spec]);

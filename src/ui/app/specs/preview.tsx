@@ -21,7 +21,7 @@ export function Preview({ selected, next }: { selected: Listed; next?: Listed })
 }
 
 function SectionPreview({ place }: { place: Place }): VNode {
-  const section = useCall("viewer_section", place);
+  const section = useCall("get_section_blocks", place);
   return (
     <div class="pane">
       <Answered call={section} keepsLast>

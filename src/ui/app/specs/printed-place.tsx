@@ -20,7 +20,7 @@ interface PrintedPlaceProps {
 /** The page of a place, with its text marked. The address has `turned` once someone turns to another. */
 export function PrintedPlace({ place, next, isBesideText }: PrintedPlaceProps): VNode {
   const turned = numberIn(useRoute().params.turned);
-  const marks = useCall("viewer_marks", place);
+  const marks = useCall("locate_marks", place);
   const turnTo = (page: number): void => setParams({ turned: page }, { replace: true });
   return (
     <div class="pane">

@@ -24,8 +24,8 @@ export function Screen(): VNode {
 function Reader({ place, wantsPage }: { place: Place; wantsPage: boolean }): VNode {
   // The page tells which document of a file is meant, and no later one changes that.
   const [document] = useState({ spec: place.spec, page: place.page });
-  const outline = useCall("viewer_outline", document);
-  const section = useCall("viewer_section", place);
+  const outline = useCall("get_whole_outline", document);
+  const section = useCall("get_section_blocks", place);
   const spec = outline.data?.spec ?? place.spec;
   const { choices } = useDocuments(spec);
   /** In a narrow window, the outline takes the text's place. */

@@ -11,14 +11,14 @@ import { Preview } from "./preview.tsx";
 import { QueryBar, select, stepByKey, useSelected } from "./query-bar.tsx";
 import { Text } from "./text.tsx";
 
-type Found = DataOf<"viewer_search">;
+type Found = DataOf<"search_as_typed">;
 
 const WHILE_INDEXING_MS = 3000;
 
 export function Screen(): VNode {
   const { q = "", spec } = useRoute().params;
   const query = q.trim();
-  const search = useCall("viewer_search", query ? { query, spec } : undefined, {
+  const search = useCall("search_as_typed", query ? { query, spec } : undefined, {
     againAfterMs: ({ isIndexing, results }) => (isIndexing && results.length === 0 ? WHILE_INDEXING_MS : undefined),
   });
   const results = search.data?.results ?? [];

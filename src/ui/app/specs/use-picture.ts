@@ -3,8 +3,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { type ArgsOf, type CallError, call, type DataOf } from "../api.ts";
 import type { Calling } from "../use-call.ts";
 
-export type PictureArgs = ArgsOf<"viewer_page">;
-export type PagePicture = DataOf<"viewer_page">;
+export type PictureArgs = ArgsOf<"draw_page">;
+export type PagePicture = DataOf<"draw_page">;
 
 const MAX_KEPT = 24;
 /** Its file may change. */
@@ -51,7 +51,7 @@ async function fetchPicture(args: PictureArgs, signal: AbortSignal): Promise<Pag
   const key = keyOf(args);
   const known = kept.get(key);
   if (known && Date.now() - known.at < KEEP_MS) return known.picture;
-  const picture = await call("viewer_page", args, { signal });
+  const picture = await call("draw_page", args, { signal });
   kept.delete(key);
   kept.set(key, { picture, at: Date.now() });
   if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value!);
