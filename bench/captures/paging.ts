@@ -9,6 +9,8 @@ const CAPTURES: [Workload, megabytes: number, filter: string, text: string][] = 
   ["MQTT, 10,000 devices", 207, "mqtt", "set/3"],
 ];
 const CALLS = 25;
+/** No reading of 2 million frames is this quick. */
+const INDEXED_MS = 300;
 /** Its multiples jump all over a range. */
 const GOLDEN_RATIO = 0.618_034;
 
@@ -24,6 +26,9 @@ async function measured([workload, megabytes, filter, text]: (typeof CAPTURES)[n
       times.push(await list(argsAt(Math.ceil(range * ((call * GOLDEN_RATIO) % 1)))));
     return `${duration(median(times))}, ${duration(Math.max(...times))}`;
   };
+  const indexed = async (frame: number): Promise<void> => {
+    while ((await list({ frame })) > INDEXED_MS);
+  };
   try {
     const first = await milliseconds(analyze);
     const frames = Number(/([\d,]+) frames/.exec(await analyze())![1]!.replaceAll(",", ""));
@@ -31,6 +36,7 @@ async function measured([workload, megabytes, filter, text]: (typeof CAPTURES)[n
       ["Frames", frames.toLocaleString("en")],
       ["The first analysis", duration(first)],
       ["The last frame, at once after it", duration(await list({ frame: frames }))],
+      ["Further, until the index is whole", duration(await milliseconds(() => indexed(frames)))],
       ["Any frame: median, slowest", await jumps(frames, (frame) => ({ frame }))],
       ["Any page", await jumps(frames, (offset) => ({ offset }))],
       ["Any page of a protocol", await jumps(frames / 5, (offset) => ({ offset, filter }))],

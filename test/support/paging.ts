@@ -18,7 +18,7 @@ export async function indexed(path, options = {}, maxBytes = undefined) {
 export async function pageOf(pages, query) {
   for (;;) {
     const answer = await pages.answer(query);
-    if (!("share" in answer) && answer.page?.count?.isFinal !== false) return answer.page;
+    if (!("searched" in answer) && answer.page?.count?.isFinal !== false) return answer.page;
   }
 }
 

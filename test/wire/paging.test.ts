@@ -102,8 +102,11 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
   let [threads, call, filepath] = [[], null, ""];
   const onThread = (thread) => threads.push(thread);
   const running = () => threads.filter(({ threadId }) => threadId >= 0).length;
-  const lastRows = async (request = {}, caller = call) =>
-    (await selectPackets({ filepath, ...request }, { offset: FRAMES - 4, limit: 50 }, caller)).packets;
+  const lastRows = async (request = {}, caller = call) => {
+    // A window waits for the index, where a page that comes too early is read from the file.
+    if (!caller.oneShot) await packetWindow({ filepath, ...request }, { offset: FRAMES, limit: 0 }, caller);
+    return (await selectPackets({ filepath, ...request }, { offset: FRAMES - 4, limit: 50 }, caller)).packets;
+  };
 
   beforeEach(() => {
     [threads, filepath] = [[], captureFile(lamps(COPIES))];
@@ -124,6 +127,11 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
       window = await packetWindow({ filepath }, { filter: "confirm value failed", limit: 0 }, call);
     expect(window.total).toBe(COPIES);
     expect(threads).toHaveLength(1);
+  });
+
+  it("gives the right page before its index is there", async () => {
+    const early = await selectPackets({ filepath }, { offset: FRAMES - 4, limit: 50 }, call);
+    expect(early.packets).toEqual(await lastRows());
   });
 
   it("is read once for an analysis or a view that is asked for again", async () => {

@@ -9,8 +9,8 @@ export interface PageQuery extends PageOptions {
   filter?: string;
 }
 
-/** A page; or how far the search has come, to be asked again; or that the page lies beyond a partial index. */
-export type PageAnswer = { page: PacketPage } | { share: number } | { isBeyond: true };
+/** A page; or the shares of the file that are indexed and searched, to be asked again; or that the page lies beyond a partial index. */
+export type PageAnswer = { page: PacketPage } | { indexed: number; searched: number } | { isBeyond: true };
 
 /** No call searches for longer, so that others get their turn and a cancelled one ends. */
 const SLICE_MS = 25;
@@ -38,7 +38,7 @@ export class Pages {
     }
     if (index.state === "partial" && (counts || !list.canGoOn)) return { isBeyond: true };
     if (!list.canGoOn) await index.advance();
-    return { share: list.share };
+    return { indexed: index.share, searched: list.share };
   }
 }
 

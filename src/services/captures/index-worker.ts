@@ -12,5 +12,5 @@ let pages: Pages;
 serveTask(async (request: IndexRequest): Promise<PageAnswer> => {
   if ("query" in request) return pages.answer(request.query);
   pages = new Pages(new PacketIndex(request.path, request.options));
-  return { share: 0 };
+  return { indexed: 0, searched: 0 };
 });

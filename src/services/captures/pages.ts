@@ -1,8 +1,8 @@
 /** Pages of a capture's packets. A server keeps an index of each large capture in use, in a thread of its own. */
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
+import type { Analysis } from "../../captures/analyze.ts";
 import type { DecodeOptions } from "../../captures/decoders.ts";
-import { FileSource } from "../../captures/files/sources.ts";
 import type { PageAnswer, PageQuery } from "../../captures/index/pages.ts";
 import type { ListOptions, PacketPage } from "../../captures/list.ts";
 import { startThread, TaskWorker } from "../../system/worker.ts";
@@ -13,13 +13,16 @@ import { KEPT_MS, type ReadingCall, readCapture, readingKey, WORKER_HEAP } from 
 const KEPT_INDEXES = 3;
 /** A larger file waits for its first page, so that its mere analysis takes no more memory than a small one's. */
 const MAX_PREPARED_BYTES = 300e6;
+/** Indexing takes twice as long as reading. So while it is not half done, a page that does not come soon is read. */
+const EARLY = { share: 0.5, patienceMs: 300 };
 
-/** Starts on the index, so that it is there when the frames of an analysis are asked for. */
-export async function prepareForPages(path: string, options: DecodeOptions, call: ReadingCall): Promise<void> {
-  if (call.oneShot) return;
-  const file = await FileSource.open(path);
-  await file.close();
-  if (file.size <= MAX_PREPARED_BYTES) await indexOf(path, options, call);
+/** Starts on the index, so that it is there when the frames of the analysis are asked for. */
+export async function prepareForPages(
+  { path, bytes }: Analysis,
+  options: DecodeOptions,
+  call: ReadingCall,
+): Promise<void> {
+  if (bytes <= MAX_PREPARED_BYTES) await indexOf(path, options, call);
 }
 
 export async function readPage(
@@ -82,7 +85,7 @@ class IndexThread {
     this.ask({ path, options });
   }
 
-  /** Nothing if the index cannot give it. */
+  /** Nothing if the index cannot give it, or a reading would be quicker. */
   async page(query: PageQuery, call: ReadingCall): Promise<PacketPage | undefined> {
     const started = performance.now();
     for (let reported = 0; ; ) {
@@ -91,11 +94,15 @@ class IndexThread {
       const answer = await this.ask({ query });
       if ("isBeyond" in answer) return undefined;
       if ("page" in answer) {
-        if (!this.mayChangeAgain || answer.page.count?.isFinal !== false) return answer.page;
-      } else if (answer.share > reported && performance.now() - started > QUIET_MS) {
-        reported = answer.share;
-        call.progress({ share: reported, message: "reading the capture" });
+        if (this.mayChangeAgain && answer.page.count?.isFinal === false) continue;
+        return answer.page;
       }
+      const waited = performance.now() - started;
+      // To count, a reading would go on to the end each time.
+      if (!query.counts && answer.indexed < EARLY.share && waited > EARLY.patienceMs) return undefined;
+      if (answer.searched <= reported || waited < QUIET_MS) continue;
+      reported = answer.searched;
+      call.progress({ share: reported, message: "reading the capture" });
     }
   }
 

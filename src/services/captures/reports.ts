@@ -83,8 +83,8 @@ export async function reportOnCapture(
 ): Promise<CaptureReport> {
   const path = await capturePath(request.filepath, call.settings);
   const options = await decodeOptions(request, call);
-  await prepareForPages(path, options, call);
   const analysis = await readCapture({ name: "analyze", path, options }, call);
+  await prepareForPages(analysis, options, call);
   const clauses = await Clauses.for(call, referencesIn([], analysis.findings));
   const findings = analysis.findings.map((finding) => citeFinding(finding, clauses));
   const report = { ...analysis, notes: [...analysis.notes, ...clauses.notes], findings };
