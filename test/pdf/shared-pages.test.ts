@@ -5,7 +5,8 @@ import { WordReader } from "../../src/documents/pdf/page-words.ts";
 import { layOut } from "../../src/documents/pdf/pages.ts";
 import { Pdf } from "../../src/documents/pdf/pdfium.ts";
 import { readPdf } from "../../src/documents/pdf/read-pdf.ts";
-import { newPageShare, pagesLeft, sendPages } from "../../src/documents/pdf/shared-pages.ts";
+import { helpersPages, newPageShare, pagesLeft, sendPages } from "../../src/documents/pdf/shared-pages.ts";
+import { ReaderThread } from "../../src/library/indexing/reader-thread.ts";
 import { specPdf } from "../support/pdfs.ts";
 
 const chapter = (number) => [
@@ -43,6 +44,21 @@ test("the reader takes a helper's pages, and does not read them again", async ()
   });
   expect(JSON.stringify(sections[1])).not.toContain("milk");
   expect(JSON.stringify(sections.at(-1))).toContain("milk");
+});
+
+test("a helper's thread sends all but the first pages", async () => {
+  const helpWith = newPageShare("thread");
+  const pages = helpersPages(helpWith, ALONE.pageCount);
+  pages.next();
+  const numbers = [];
+  const channel = new BroadcastChannel(helpWith.channel);
+  channel.onmessage = ({ data }) => numbers.push(...data.map(({ number }) => number));
+  const thread = new ReaderThread();
+  await thread.help({ bytes: KETTLE, helpWith }, new AbortController().signal).finally(() => thread.stop());
+  const later = Array.from({ length: ALONE.pageCount - 5 }, (_, index) => index + 6);
+  await expect.poll(() => numbers, { timeout: 30_000 }).toEqual(expect.arrayContaining(later));
+  channel.close();
+  pages.return();
 });
 
 test("the reader reads the pages that a helper took and never sent", async () => {

@@ -32,7 +32,8 @@ export function restoreLostText(
       if (at >= 0 || parseCaption(text)) return true;
       // A footnote has moved to the section of its mark, and a list's "o" has become a bullet.
       const wanted = fingerprint(text.replace(/^o(?: |$)/, ""));
-      return kept.findLastIndex((_, earlier) => earlier <= section && holdsLoosely(earlier, wanted)) >= 0;
+      for (let earlier = section; earlier >= 0; earlier--) if (holdsLoosely(earlier, wanted)) return true;
+      return false;
     };
     const lost = flow.items
       .slice(from, to)

@@ -28,7 +28,10 @@ export function pagesLeft({ ends }: PageShare): number {
   return Math.max(0, Atomics.load(ends, BACK) - Atomics.load(ends, FRONT) - 1);
 }
 
-/** The reader's side: for each index in turn, the page if a helper has sent it. */
+/**
+ * The reader's side: for each index in turn, the page if a helper has sent it. The caller must not await
+ * in between, since a turn of the event loop would take the messages away.
+ */
 export function* helpersPages({ channel: name, ends }: PageShare, pageCount: number): Generator<Page | undefined> {
   const channel = new BroadcastChannel(name);
   const received = new Map<number, Page>();

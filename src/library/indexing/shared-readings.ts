@@ -4,6 +4,8 @@ import type { FileRequest, HelpRequest, ReaderThread, ReadOutcome } from "./read
 
 /** With fewer, the reader is done before a helper has opened the file and its fonts. */
 const MIN_PAGES_LEFT = 30;
+/** Each helper holds two copies of the file. */
+const MAX_SHARED_BYTES = 64 * 2 ** 20;
 const POLL_MS = 20;
 
 /** The PDFs that a process is reading, so that a thread without a file of its own can help with their pages. */
@@ -13,7 +15,8 @@ export class SharedReadings {
 
   async read(request: FileRequest, thread: ReaderThread, onShare: (share: number) => void): Promise<ReadOutcome> {
     // What OCR makes of a page depends on the pages before it.
-    if (request.format !== "pdf" || request.scannedPages) return thread.read(request, onShare);
+    const isShared = request.format === "pdf" && !request.scannedPages && request.bytes.length <= MAX_SHARED_BYTES;
+    if (!isShared) return thread.read(request, onShare);
     const help = { bytes: request.bytes, helpWith: newPageShare(`pages-${this.started++}`) };
     const ended = new AbortController();
     this.open.set(help, ended.signal);
