@@ -1,7 +1,8 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { Engine } from "../../src/documents/ocr/engine.ts";
 import { Speller } from "../../src/documents/ocr/speller.ts";
 import { runCli, startServer, tempDir } from "../support/specwire.ts";
 
@@ -58,4 +59,14 @@ test.each([
   const speller = new Speller([]);
   speller.learn([{ text: "lost, encrypted, serve, maximum" }]);
   expect(speller.mended({ text, confidence } as never)).toBe(mended);
+});
+
+test("an image that Tesseract remarks on neither fails nor prints", async () => {
+  const warn = vi.spyOn(console, "warn");
+  const engine = await Engine.load();
+  const tooNarrow = { width: 2, height: 60, scale: 4, pixels: new Uint8Array(120).map((_, at) => (at % 2 ? 0 : 255)) };
+  expect(engine.read(tooNarrow, "word")).toEqual([]);
+  expect(warn).not.toHaveBeenCalled();
+  engine.close();
+  warn.mockRestore();
 });

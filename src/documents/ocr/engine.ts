@@ -24,9 +24,13 @@ export class Engine {
   static async load(): Promise<Engine> {
     const files = ocrFiles()!;
     const { createOCREngine } = await import("tesseract-wasm");
-    const tesseract = await createOCREngine({ wasmBinary: readFileSync(files.engine) });
+    // Its remarks go to the `console.warn` that it finds now. `debug_file` would crash it, since it has no file system.
+    const { warn } = console;
+    console.warn = () => {};
+    const tesseract = await createOCREngine({ wasmBinary: readFileSync(files.engine) }).finally(() => {
+      console.warn = warn;
+    });
     tesseract.loadModel(gunzipSync(readFileSync(files.model)));
-    tesseract.setVariable("debug_file", "/dev/null"); // in its own, virtual file system
     return new Engine(tesseract);
   }
 
