@@ -14,6 +14,8 @@ const TABLE_TOKENS = 110;
 /** A text this short stays with what it introduces, even if the passage then passes its limit by half. */
 const LEAD_IN_TOKENS = 30;
 const LEAD_IN_STRETCH = 1.5;
+/** How often the model reads one word of a passage. Once for prose too would save more time, and lose evidence. */
+const MAX_REPEATS = 2;
 const REFERENCE_OR_VALUE = /\b(?:Sections?|Table|Figure) [A-Z]?\d[\d.-]*|\b(?:0x)?[A-Fa-f]*\d[\dA-Fa-f]*\b/g;
 
 export function splitPassages(pieces: Piece[]): Passage[] {
@@ -45,7 +47,7 @@ export function tableContext(pieces: Piece[], { to }: Passage): string {
 export function embeddingText(section: Heading, pieces: Piece[], passage: Passage): string {
   const texts = pieces.slice(passage.from, passage.to).map((piece) => piece.text);
   const words = meaningfulWords([section.title, tableContext(pieces, passage), ...texts].join(" "));
-  return (pieces[passage.to - 1]?.table ? [...new Set(words)] : words).join(" ");
+  return (pieces[passage.to - 1]?.table ? [...new Set(words)] : withFewRepeats(words)).join(" ");
 }
 
 /**
@@ -56,6 +58,16 @@ export function embeddingText(section: Heading, pieces: Piece[], passage: Passag
 function meaningfulWords(text: string): string[] {
   const words = text.replace(REFERENCE_OR_VALUE, " ").match(/\p{L}[\p{L}\d]*/gu) ?? [];
   return words.filter((word) => word.length > 1 && !STOP_WORDS.has(word.toLowerCase()));
+}
+
+function withFewRepeats(words: string[]): string[] {
+  const counts = new Map<string, number>();
+  return words.filter((word) => {
+    const key = word.toLowerCase();
+    const count = (counts.get(key) ?? 0) + 1;
+    counts.set(key, count);
+    return count <= MAX_REPEATS;
+  });
 }
 
 function estimateTokens(text: string): number {
