@@ -1,6 +1,5 @@
 /** What Bluetooth's assigned numbers say that a key means, with or without a library. */
 import { fingerprint } from "../../documents/clean-text.ts";
-import { groupBy } from "../../documents/grouping.ts";
 import { RANKS } from "../../documents/keys.ts";
 import { tableText } from "../../model/pieces.ts";
 import { KINDS, type Kind, UUID_KINDS } from "../../protocols/bluetooth/assigned-numbers/facts.ts";
@@ -31,9 +30,6 @@ const MEMBER_SERVICE_COST = 0.5;
 const DENSE_KINDS: Kind[] = ["company", "appearance"];
 const DENSE_KIND_COST = 0.2;
 
-/** An index of the built-in tables, which never change. It is made on first use. */
-let byName: Map<string, AssignedNumber[]> | undefined;
-
 export function assignedCandidates(interpretation: Interpretation, uuidsOnly: boolean): MeaningCandidate[] {
   const { key, text, value } = interpretation;
   const kinds: readonly Kind[] = uuidsOnly || (value !== undefined && text.includes("-")) ? UUID_KINDS : KINDS;
@@ -50,11 +46,14 @@ export function assignedCandidates(interpretation: Interpretation, uuidsOnly: bo
 }
 
 function named(name: string): AssignedNumber[] {
-  byName ??= groupBy(
-    assignedNumbersNamed(() => true),
-    (number) => new Set([number.name, number.name.replace(OFTEN_LEFT_OUT, "")].map(fingerprint)),
-  );
-  return byName.get(fingerprint(name)) ?? [];
+  const wanted = fingerprint(name);
+  const letters = [...new Set(wanted)];
+  return assignedNumbersNamed((known) => {
+    // Few of the thousands of names pass this quick test.
+    const lower = known.toLowerCase();
+    if (!letters.every((letter) => lower.includes(letter))) return false;
+    return [known, known.replace(OFTEN_LEFT_OUT, "")].some((form) => fingerprint(form) === wanted);
+  });
 }
 
 function toCandidate(
