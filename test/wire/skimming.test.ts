@@ -1,7 +1,8 @@
 /** An analysis reads most packets without their fields. It must find what a full reading does. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { pcap } from "../../scripts/captures/files.ts";
+import { btsnoop, bytes, pcap } from "../../scripts/captures/files.ts";
+import { HciLog } from "../../scripts/captures/hci-log.ts";
 import { TcpLog } from "../../scripts/captures/tcp-log.ts";
 import { dissect } from "../../src/captures/dissect.ts";
 import { summaryOf } from "../../src/captures/summary.ts";
@@ -33,3 +34,24 @@ it("a server that sends SUBSCRIBE before its CONNACK is reported, though it has 
   const analysis = await analyzeTcp(new TcpLog().open().client(connect()).server(subscribe("a/#")));
   expect(troubles(analysis).join()).toContain("sent SUBSCRIBE before CONNACK");
 });
+
+it("advertising reports that repeat, or nearly do, give the same peers and findings, skimmed or not", async () => {
+  const data = fc.constantFrom("02 01 06 00", "03 09 4142", "03 09 4143", "09 09 4142");
+  const report = fc.tuple(fc.boolean(), fc.nat(1), fc.nat(1), data, fc.nat(255));
+  const property = fc.asyncProperty(fc.array(report, { maxLength: 30, size: "max" }), async (reports) => {
+    const log = new HciLog();
+    for (const [isExtended, low, high, content, rssi] of reports) {
+      const address = bytes(low, "00 00 00 00", high);
+      if (isExtended)
+        log.event(0x3e, "0d 01 1300 01", address, "01 00 ff 7f", rssi, "0000 00 000000000000 04", content);
+      else log.event(0x3e, "02 01 00 01", address, 4, content, rssi);
+    }
+    const path = captureFile(btsnoop(log.frames));
+    const read = async (skims) => {
+      const { journal } = await dissect(path, () => false, { skims });
+      return [journal.peers, summaryOf(journal, "open")];
+    };
+    expect(await read(true)).toEqual(await read(false));
+  });
+  await fc.assert(property, { numRuns: 60, seed: 20 });
+}, 120_000);

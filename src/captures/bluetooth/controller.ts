@@ -42,6 +42,7 @@ import { failure, type Link, reportParameters, reportShortLayers, type Side } fr
 import { noteEvent, noteTiming } from "./link-settings.ts";
 import { Links } from "./links.ts";
 import { Advertisers } from "./peers.ts";
+import { RepeatedReports } from "./repeated-reports.ts";
 import { type Deadline, Requests } from "./requests.ts";
 
 const COMMAND_DEADLINE: Deadline = { seconds: 5, reference: CLAUSES.commandFlow, binding: false };
@@ -57,6 +58,7 @@ export class Controller {
   private readonly commands: Requests;
   private readonly advertisers: Advertisers;
   private readonly chains = new AdvertisingChains();
+  private readonly repeats = new RepeatedReports();
   private readonly streams: IsochronousStreams;
   private readonly name: string;
   private readonly attempts: ConnectionAttempts;
@@ -90,6 +92,7 @@ export class Controller {
     const link = isCommand ? this.command(layer) : this.event(layer);
     link?.story.touch();
     if (!isCut) reportShortLayers(link?.story ?? this.journal, layers);
+    if (this.journal.skims && !isCommand && !layer.ranOut) this.repeats.keep(data, start);
     // Joined data is not judged: its first part may lie before the capture.
     if (this.chains.joined.length > 0) layers.push(...this.chains.joined.splice(0));
     const [from, to] = isCommand ? [this.host, this.name] : [this.name, this.host];
@@ -109,7 +112,8 @@ export class Controller {
   }
 
   private skim(kind: number, side: Side | undefined, data: Buffer, at: number): Packet | undefined {
-    if (kind === HCI_KINDS.event) return data[at] === EVENT.numberOfCompletedPackets ? SKIMMED_EVENT : undefined;
+    if (kind === HCI_KINDS.event)
+      return data[at] === EVENT.numberOfCompletedPackets || this.repeats.has(data, at) ? SKIMMED_EVENT : undefined;
     if (kind !== HCI_KINDS.acl || side === undefined || data.length < at + 8) return undefined;
     // Destructuring an array here would make this path much slower to optimize.
     const header = uint16LE(data, at);
