@@ -1,7 +1,7 @@
 import type { Gap } from "./coverage.ts";
 import { type CaptureOptions, dissectFrames } from "./dissect.ts";
 import { type FileFacts, type FrameReader, readFrames } from "./files/read-frames.ts";
-import { HEARD, type Need, type Peer } from "./journal.ts";
+import { HEARD, type Hindsight, type Need, type Peer } from "./journal.ts";
 import type { Packet } from "./packet.ts";
 import { type JournalSummary, summaryOf } from "./summary.ts";
 
@@ -38,6 +38,7 @@ export interface Analysis extends JournalSummary {
   notes: string[];
   /** Those that take part come before those that were only heard. */
   peers: Peer[];
+  hindsight: Hindsight;
 }
 
 /** Layers that are no Bluetooth or MQTT packet, and so are not judged though they are understood. */
@@ -87,6 +88,7 @@ export async function analyzeFrames(
     needs: [...journal.needs],
     notes: [...(flaw ? [flaw] : []), ...journal.notes],
     peers: [...journal.peers.values()].sort((a, b) => Number(a.role === HEARD) - Number(b.role === HEARD)),
+    hindsight: journal.hindsight,
     ...summaryOf(journal, "open when the capture ends"),
   };
 }

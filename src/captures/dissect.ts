@@ -99,6 +99,7 @@ export async function dissectFrames(
   });
   if (given.leKeys && !dissectors.has("air"))
     journal.note("The keys were not needed: they are for LE packets from a sniffer.");
+  journal.hasEnded = true;
   if (!stopped) for (const dissector of dissectors.values()) dissector.end();
   if (facts.flaw) journal.coverage.mention("ended early", "the file could not be read to its end");
   const open = [...journal.stories].find(({ ending }) => ending === undefined);

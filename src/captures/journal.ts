@@ -26,6 +26,16 @@ export interface Finding {
 
 export type Remark = Pick<Finding, "severity" | "text" | "references" | "restsOn">;
 
+export interface Revision {
+  /** The text of a finding that was provisional. Without it the remark came late, as that of an unanswered request. */
+  replaces?: string;
+  /** Nothing if the finding is withdrawn. */
+  remark?: Remark;
+}
+
+/** By frame: what only later frames show. A list of packets does not read ahead, and learns it from an analysis. */
+export type Hindsight = Map<number, Revision[]>;
+
 export interface Details {
   /** Findings with the same key are one that happened again. By default, the text. */
   key?: string;
@@ -39,6 +49,8 @@ export interface Details {
 /** A finding that rests on a packet's not being there. What becomes of it is settled when the capture ends. */
 export class Inference {
   isCorroborated = false;
+  /** What a list of packets says until then. */
+  provisional: Remark | undefined = undefined;
 
   constructor(
     readonly remark: Remark,
@@ -73,6 +85,7 @@ const MAX_STEPS = 14;
 const MAX_PEERS = 2000;
 const MAX_NOTES = 20;
 const MAX_INFERENCES = 5000;
+const MAX_REVISED_FRAMES = 2 * MAX_INFERENCES;
 const CAVEAT = "Frames missing from the capture would look the same.";
 
 export class Journal {
@@ -81,6 +94,8 @@ export class Journal {
   /** The frame being read, and its time in seconds. */
   frame = 0;
   time = 0;
+  /** All frames have been read. */
+  hasEnded = false;
   readonly coverage = new Coverage();
   /** How many inferences the capture's gaps, or the lack of room, have kept from being findings. */
   withheld = 0;
@@ -95,13 +110,22 @@ export class Journal {
   readonly needs = new Set<Need>();
   /** Unless it skims: the findings of the packet being read, each in its own words even where it joins an earlier one. */
   readonly latest: Remark[] = [];
+  readonly hindsight: Hindsight = new Map();
   private readonly listed: Record<Severity, number> = { violation: 0, error: 0, warning: 0, note: 0 };
   private readonly inferences: Inference[] = [];
   private readonly excused = new WeakMap<Finding, number>();
 
   report(severity: Severity, text: string, references: Reference[], details: Details = {}, story?: Story): Finding {
-    const { frame = this.frame, time = this.time, related = [], restsOn } = details;
+    const { frame = this.frame, restsOn } = details;
     const remark = restsOn ? { severity, text, references, restsOn } : { severity, text, references };
+    if (this.isPast(frame)) this.revise(frame, { remark });
+    else if (!this.skims && this.latest.length < MAX_FRAMES) this.latest.push(remark);
+    return this.record(remark, details, story);
+  }
+
+  private record(remark: Remark, details: Details, story: Story | undefined): Finding {
+    const { severity, text } = remark;
+    const { frame = this.frame, time = this.time, related = [] } = details;
     const key = `${severity} ${details.key ?? text}`;
     let finding = this.findings.get(key);
     if (!finding) {
@@ -109,7 +133,6 @@ export class Journal {
       if (this.listed[severity]++ < MAX_FINDINGS_OF_A_SEVERITY) this.findings.set(key, finding);
       else this.unlisted[severity]++;
     }
-    if (!this.skims && frame === this.frame && this.latest.length < MAX_FRAMES) this.latest.push(remark);
     finding.severity = severity;
     finding.count++;
     addFew(finding.frames, frame);
@@ -121,11 +144,16 @@ export class Journal {
   infer(severity: Severity, text: string, references: Reference[], details: Details = {}, story?: Story): Inference {
     const { frame = this.frame, time = this.time } = details;
     const inference = new Inference({ severity, text, references }, { ...details, frame, time }, story);
-    if (this.inferences.length < MAX_INFERENCES) this.inferences.push(inference);
-    else this.withheld++;
+    if (this.inferences.length >= MAX_INFERENCES) {
+      this.withheld++;
+      return inference;
+    }
+    this.inferences.push(inference);
     // A list of packets does not read ahead, and so cannot know more than this.
-    if (!this.skims && frame === this.frame && this.standingOf(inference) !== "withheld")
-      this.latest.push(doubted(inference.remark));
+    if (!this.isPast(frame) && this.standingOf(inference) !== "withheld") {
+      inference.provisional = doubted(inference.remark);
+      if (!this.skims) this.latest.push(inference.provisional);
+    }
     return inference;
   }
 
@@ -133,15 +161,29 @@ export class Journal {
   settle(): void {
     for (const inference of this.inferences.splice(0)) {
       const { remark, details, story } = inference;
+      const replaces = inference.provisional?.text;
       const standing = this.standingOf(inference);
       if (standing === "withheld") {
         this.withheld++;
+        if (replaces) this.revise(details.frame!, { replaces });
         continue;
       }
       const needsCaveat = standing === "doubtful" && (isAccusation(remark) || this.coverage.mayLack(story));
-      const { severity, text, references } = needsCaveat ? doubted(remark) : remark;
-      this.report(severity, text, references, details, story);
+      const { restsOn } = details;
+      const settled = { ...(needsCaveat ? doubted(remark) : remark), ...(restsOn && { restsOn }) };
+      this.revise(details.frame!, { replaces, remark: settled });
+      this.record(settled, details, story);
     }
+  }
+
+  private isPast(frame: number): boolean {
+    return this.hasEnded || frame !== this.frame;
+  }
+
+  private revise(frame: number, revision: Revision): void {
+    const revisions = this.hindsight.get(frame);
+    if (revisions) addFew(revisions, revision);
+    else if (this.hindsight.size < MAX_REVISED_FRAMES) this.hindsight.set(frame, [revision]);
   }
 
   private standingOf({ remark, isCorroborated, story }: Inference): Standing {
@@ -187,7 +229,7 @@ function doubted(remark: Remark): Remark {
   return { ...remark, severity: isAccusation(remark) ? "warning" : remark.severity, text: `${remark.text} ${CAVEAT}` };
 }
 
-function addFew(list: number[], item: number): boolean {
+function addFew<Item>(list: Item[], item: Item): boolean {
   return list.length < MAX_FRAMES && !list.includes(item) && list.push(item) > 0;
 }
 

@@ -1,7 +1,7 @@
 import { type ByteRun, byteRuns, detailOf, hexDumps, type LayerDetail, layerLine } from "../protocols/describe.ts";
 import type { Layer } from "../protocols/layer.ts";
 import { type CaptureOptions, dissect } from "./dissect.ts";
-import type { Remark } from "./journal.ts";
+import type { Hindsight, Remark, Revision } from "./journal.ts";
 import type { Packet } from "./packet.ts";
 import { PROTOCOLS } from "./registry.ts";
 import { draining, type OnRows } from "./row-stream.ts";
@@ -62,6 +62,7 @@ export interface PageOptions {
   maxDumpBytes?: number;
   withBytes?: boolean;
   showSecrets?: boolean;
+  hindsight?: Hindsight;
 }
 
 export interface ListOptions extends CaptureOptions, PacketFilter, PageOptions {
@@ -89,8 +90,9 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
   const packets: PacketRow[] = [];
   let offset = atFrame === undefined ? (options.offset ?? 0) : 0;
   let [matches, latestFrame, part, isStopped] = [0, 0, 0, false];
-  const onPacket = (packet: Packet, frame: number, time: number, findings: Remark[]): boolean => {
+  const onPacket = (packet: Packet, frame: number, time: number, own: Remark[]): boolean => {
     part = frame === latestFrame ? part + 1 : 0;
+    const findings = revised(own, options.hindsight?.get(frame), part === 0);
     latestFrame = frame;
     isStopped = frame > lastFrame;
     if (isStopped || (hasFrame && !hasFrame(frame))) return isStopped;
@@ -111,6 +113,14 @@ export async function listPackets(path: string, options: ListOptions): Promise<P
     end: isStopped ? undefined : { frames, lastFrame: journal.frame },
     notes: [...(flaw ? [flaw] : []), ...journal.notes],
   };
+}
+
+/** @param isFirst of its frame's packets, which gets the findings that came late */
+export function revised(findings: Remark[], revisions: Revision[] | undefined, isFirst: boolean): Remark[] {
+  if (!revisions) return findings;
+  const settled = findings.map((remark) => revisions.find(({ replaces }) => replaces === remark.text) ?? { remark });
+  const late = isFirst ? revisions.filter(({ replaces }) => replaces === undefined) : [];
+  return [...settled, ...late].flatMap(({ remark }) => remark ?? []);
 }
 
 /** A row of the page, with all that was asked for. */

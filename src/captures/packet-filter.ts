@@ -31,6 +31,11 @@ export function drawnAround(marked: number[], frameCount: number): ListOptions {
   return { ...withinFrames([[1, last], ...around]), wherePacket, limit: PAGE.packets, details: true };
 }
 
+/** Such a filter is right only with hindsight. */
+export function asksForFindings(filter: string): boolean {
+  return /\b(?:findings|errors)\b/i.test(filter);
+}
+
 /** All terms must match. */
 export function parseFilter(filter: string): TypedFilter {
   const [frames, otherFrames]: [FrameRange[], FrameRange[]] = [[], []];

@@ -106,9 +106,11 @@ export class Layer {
 
   identify(code: number, type: PacketType | undefined, unknownName: string): void {
     this.code = Number.isNaN(code) ? undefined : code;
-    this.name = type?.name ?? unknownName;
+    const isCut = this.code === undefined && this.ranOut !== undefined;
+    this.name = type?.name ?? (isCut ? `${this.protocol} packet` : unknownName);
     this.reference = type?.reference ?? this.reference;
-    this.unread = type ? undefined : `${this.protocol} packets of a vendor's or an unknown type`;
+    const why = isCut ? "whose type is cut off" : "of a vendor's or an unknown type";
+    this.unread = type ? undefined : `${this.protocol} packets ${why}`;
   }
 
   /** Becomes the packet that `code` stands for, and reads its fields. */

@@ -67,6 +67,14 @@ export function commandHints(flagOf: (argument: string) => string | undefined, t
   return (text) => text.replace(PHRASES, (phrase, ...rest) => reword(phrase, rest.at(-1)));
 }
 
+/** What a page calls the arguments that its user gives through a control. */
+const CONTROLS: Record<string, string> = { mqtt_version: "MQTT version", keylog: "a key log" };
+
+/** For the viewer and the HTML report, which have no flags. */
+export const pageHints = commandHints((argument) =>
+  Object.hasOwn(CONTROLS, argument) ? CONTROLS[argument] : undefined,
+);
+
 function commandLineOf(tool: string): string | undefined {
   if (Object.hasOwn(COMMANDS, tool)) return COMMANDS[tool];
   return tool.startsWith("bt_") ? `call ${tool} --toolsets +bluetooth` : undefined;

@@ -99,6 +99,14 @@ describeWith([NEEDS_BROWSER], "a view behind the official AppBridge", () => {
     await app.getByRole("heading", { name: "Frame 20" }).waitFor();
   });
 
+  it("takes arguments as a model sends them", async () => {
+    const capture = { filepath: [LAMP], keys: "123456", mqtt_version: 5, keylog: "null" };
+    const { app } = await showCall("analyze_capture", capture);
+    await app.getByText("The keys were not needed").waitFor();
+    const page = await showCall("view_spec_page", { spec: "lantern", page: " 3", figure: "null", highlight: "" });
+    await page.app.getByRole("link", { name: /p\. 3/ }).waitFor();
+  });
+
   it("shows the error of a call that failed", async () => {
     const { app } = await showCall("view_spec_page", { page: 1 });
     expect(await app.getByRole("alert").innerText()).toMatch(/spec is required/);

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { btsnoop, pcap } from "../../scripts/captures/files.ts";
 import { TcpLog } from "../../scripts/captures/tcp-log.ts";
+import { analyzeCapture } from "../../src/captures/analyze.ts";
 import { listPackets } from "../../src/captures/list.ts";
 import { parseFilter } from "../../src/captures/packet-filter.ts";
 import { packetWindow, reportOnCapture, selectPackets } from "../../src/services/captures/reports.ts";
@@ -48,7 +49,11 @@ const query = fc.record(
 async function expectPagesAsRead(path, queries) {
   const pages = await indexed(path);
   const { notes } = await read(path, { limit: 0, counts: true });
-  for (const each of queries) expectSame(await pageOf(pages, each), { ...(await read(path, each)), notes });
+  const { hindsight } = await analyzeCapture(path);
+  for (const query of queries) {
+    const each = query.counts ? { ...query, hindsight } : query;
+    expectSame(await pageOf(pages, each), { ...(await read(path, each)), notes });
+  }
 }
 
 it("any page of an index is what a reading gives, also of damaged captures", async () => {
@@ -86,6 +91,35 @@ it("a window has its total, the row of a frame, and each packet's place in its f
   expect(smp).toMatchObject({ offset: 8, count: { total: 16 }, packets: [{ frame: LAMP_FRAMES + 13 }] });
 });
 
+describe("the filter `findings`", () => {
+  const call = { settings: {}, oneShot: true, signal: new AbortController().signal, progress() {} };
+
+  it("lists the frames of an analysis's findings, also those that only later frames show", async () => {
+    let late = 0;
+    for (const log of Object.values(casesOf("5.0"))) {
+      const filepath = captureFile(pcap(1, log.frames));
+      const { findings, hindsight } = await analyzeCapture(filepath);
+      const { packets } = await selectPackets({ filepath }, { filter: "findings", offset: 0, limit: 500 }, call);
+      const marks = (severity, frame) => `${severity} in ${frame}`;
+      expect(
+        new Set(packets.flatMap(({ frame, findings }) => findings.map((each) => marks(each.severity, frame)))),
+      ).toEqual(new Set(findings.flatMap(({ severity, frames }) => frames.map((frame) => marks(severity, frame)))));
+      late += [...hindsight.values()].flat().filter(({ replaces }) => !replaces).length;
+    }
+    expect(late).toBeGreaterThan(0);
+  });
+
+  describeWith([needs.shared], "on a filtered export", () => {
+    it("leaves out what the analysis withholds", async () => {
+      const filepath = `${process.env.SPECWIRE_TEST_SHARED}/cases/captures/filtered-export.btsnoop`;
+      const listed = async (filter) =>
+        (await selectPackets({ filepath }, { filter, offset: 0, limit: 500 }, call)).packets;
+      expect((await listed("")).flatMap(({ findings }) => findings)).toHaveLength(2);
+      expect(await listed("findings")).toEqual([]);
+    });
+  });
+});
+
 it("an index that is full gives its own pages, and says that others lie beyond it", async () => {
   const path = captureFile(lamps(100));
   const pages = await indexed(path, {}, 1);
@@ -99,6 +133,7 @@ it("an index that is full gives its own pages, and says that others lie beyond i
 describe("a server's large capture", { timeout: 120_000 }, () => {
   const COPIES = Math.ceil(1.1e6 / LAMP.length);
   const FRAMES = COPIES * LAMP_FRAMES;
+  const READINGS = ["analysis", "index"];
   let [threads, call, filepath] = [[], null, ""];
   const onThread = (thread) => threads.push(thread);
   const running = () => threads.filter(({ threadId }) => threadId >= 0).length;
@@ -126,7 +161,7 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
     while (!window.isCounted)
       window = await packetWindow({ filepath }, { filter: "confirm value failed", limit: 0 }, call);
     expect(window.total).toBe(COPIES);
-    expect(threads).toHaveLength(1);
+    expect(threads).toHaveLength(READINGS.length);
   });
 
   it("gives the right page before its index is there", async () => {
@@ -157,7 +192,7 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
     expect((await lastRows()).at(-1).summary).toContain("Connection Timeout");
 
     await lastRows({ keys: ["123456"] });
-    expect(threads).toHaveLength(4);
+    expect(threads).toHaveLength(4 * READINGS.length);
     await expect.poll(running, { timeout: 60_000 }).toBe(1);
   });
 
@@ -165,8 +200,8 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
     const expected = await lastRows();
     await expect(lastRows({}, { ...call, signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
     expect(await lastRows()).toEqual(expected);
-    expect(threads).toHaveLength(1);
-    await threads[0].terminate();
+    expect(threads).toHaveLength(READINGS.length);
+    await threads[READINGS.indexOf("index")].terminate();
     expect(await lastRows()).toEqual(expected);
   });
 

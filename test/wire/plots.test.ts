@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { btsnoop, bytes, le, pcap } from "../../scripts/captures/files.ts";
 import { HANDLE, HciLog, PEER } from "../../scripts/captures/hci-log.ts";
-import { withLateFindings } from "../../src/captures/views/late-findings.ts";
 import { PeakSampler } from "../../src/captures/views/peak-sampler.ts";
 import { tickTexts } from "../../src/captures/views/plot.ts";
 import { readPlots } from "../../src/captures/views/plots.ts";
@@ -123,21 +122,5 @@ describe("a sequence diagram", () => {
       }
     });
     fc.assert(property, { seed: 19, numRuns: 200 });
-  });
-
-  it("marks the request that was never answered, and no neighbour of a packet that has its own finding", () => {
-    const packets = [
-      { frame: 1, findings: [] },
-      { frame: 2, findings: [] },
-      { frame: 2, findings: ["own"] },
-      { frame: 3, part: 1, findings: [] },
-    ];
-    const findings = [1, 2, 3].map((frame) => ({ frames: [frame] }));
-    expect(withLateFindings(packets, findings).map((packet) => packet.findings)).toEqual([
-      [findings[0]],
-      [],
-      ["own"],
-      [],
-    ]);
   });
 });

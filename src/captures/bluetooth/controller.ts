@@ -152,7 +152,8 @@ export class Controller {
     const peer = link?.names[1] ?? this.name;
     const direction = side === undefined ? undefined : side === 0 ? "sent" : "received";
     const [from, to] = side === undefined ? ["", ""] : side === 0 ? [this.host, peer] : [peer, this.host];
-    return { from, to, direction, connection: link === this.links.vendorLog ? undefined : link?.story.id, layers };
+    if (link && link === this.links.vendorLog) return { from, to, direction, layers, isRoutine: true };
+    return { from, to, direction, connection: link?.story.id, layers };
   }
 
   private command(layer: Layer): Link | undefined {

@@ -1,6 +1,7 @@
 /** Pages of a list from an index: what `listPackets` gives, without reading the capture again. */
 import { LRUCache } from "lru-cache";
-import { type PacketPage, type PageOptions, rowOf, shownRow } from "../list.ts";
+import type { Hindsight } from "../journal.ts";
+import { type ListedPacket, type PacketPage, type PageOptions, revised, rowOf, shownRow } from "../list.ts";
 import { parseFilter, type TypedFilter } from "../packet-filter.ts";
 import { Column } from "./column.ts";
 import type { PacketIndex } from "./packet-index.ts";
@@ -25,9 +26,10 @@ export class Pages {
 
   async answer(query: PageQuery): Promise<PageAnswer> {
     const { index } = this;
-    const { filter = "", limit, counts } = query;
-    const list = this.lists.get(filter) ?? new FilteredList(index, parseFilter(filter));
-    this.lists.set(filter, list);
+    const { filter = "", limit, counts, hindsight } = query;
+    const key = JSON.stringify([filter, Boolean(hindsight)]);
+    const list = this.lists.get(key) ?? new FilteredList(index, parseFilter(filter), hindsight);
+    this.lists.set(key, list);
     const hasPage = (): boolean => list.rows.length > list.offsetOf(query) + limit;
     const deadline = performance.now() + SLICE_MS;
     try {
@@ -54,6 +56,7 @@ class FilteredList {
   constructor(
     private readonly index: PacketIndex,
     private readonly filter: TypedFilter,
+    private readonly hindsight: Hindsight | undefined,
   ) {}
 
   get canGoOn(): boolean {
@@ -83,7 +86,11 @@ class FilteredList {
     for (let position = start; position < end; position++) {
       const frame = index.frames.at(position);
       if (frame > lastFrame) this.isPastLastFrame = true;
-      if (!verdicts[index.kindNumbers.at(position)] || (hasFrame && !hasFrame(frame))) continue;
+      const revisedPacket = this.hindsight?.has(frame) && this.packetAt(position);
+      const isWanted = revisedPacket
+        ? wherePacket(revisedPacket.packet, revisedPacket.findings)
+        : verdicts[index.kindNumbers.at(position)];
+      if (!isWanted || (hasFrame && !hasFrame(frame))) continue;
       if (!where || where(rowOf(index.packetAt(position)))) this.rows.push(position);
     }
     this.searched = end;
@@ -95,11 +102,17 @@ class FilteredList {
     const packets = Array.from({ length: Math.min(query.limit, rows.length - offset) }, (_, row) => {
       const position = rows.at(offset + row);
       const part = position - index.frames.firstFrom(index.frames.at(position));
-      return shownRow(index.packetAt(position), part, query);
+      return shownRow(this.packetAt(position), part, query);
     });
     const more = rows.length > offset + query.limit;
     const tookAll = isComplete && !this.isPastLastFrame && (query.counts || !more);
     const count = query.counts ? { total: rows.length, isFinal: isComplete } : undefined;
     return { packets, offset, more, count, end: tookAll ? index.end : undefined, notes: index.notes };
+  }
+
+  private packetAt(position: number): ListedPacket {
+    const listed = this.index.packetAt(position);
+    const isFirst = this.index.frames.firstFrom(listed.frame) === position;
+    return { ...listed, findings: revised(listed.findings, this.hindsight?.get(listed.frame), isFirst) };
   }
 }

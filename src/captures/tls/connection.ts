@@ -201,7 +201,7 @@ class TlsConnection implements StreamDecoder {
     [this.hasSoughtKeys, this.serverHello] = [true, undefined];
     if (!shared.keyLog.isGiven) {
       shared.journal.needs.add("keylog");
-      return shared.journal.note("What TLS carries is not judged without a key log (`keylog`).");
+      return shared.journal.note("What TLS carries is not judged without `keylog`, as SSLKEYLOGFILE writes it.");
     }
     if (client === undefined || !clientRandom || !serverHello)
       return this.cannotDecrypt("its handshake is not in the capture");

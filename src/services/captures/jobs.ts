@@ -2,6 +2,7 @@
 import { analyzeCapture } from "../../captures/analyze.ts";
 import type { CaptureOptions } from "../../captures/dissect.ts";
 import { type DumpOptions, dumpPackets } from "../../captures/dump.ts";
+import type { Hindsight } from "../../captures/journal.ts";
 import { type ListOptions, listPackets } from "../../captures/list.ts";
 import { drawnAround, parseFilter } from "../../captures/packet-filter.ts";
 import type { PlotOptions } from "../../captures/views/plots.ts";
@@ -11,7 +12,7 @@ const JOBS = {
   analyze: (path: string, options: CaptureOptions) => analyzeCapture(path, options),
   list: (path: string, options: ListOptions & { filter?: string }) =>
     listPackets(path, { ...parseFilter(options.filter ?? ""), ...options }),
-  draw: (path: string, options: CaptureOptions & { marked?: number[]; frameCount?: number }) =>
+  draw: (path: string, options: CaptureOptions & { marked?: number[]; frameCount?: number; hindsight?: Hindsight }) =>
     listPackets(path, { ...drawnAround(options.marked ?? [], options.frameCount ?? 0), ...options }),
   dump: (path: string, options: DumpOptions) => dumpPackets(path, options),
   gatt: async (path: string, options: ViewOptions) =>

@@ -6,6 +6,7 @@ import type { DumpOptions, PacketDump } from "../../captures/dump.ts";
 import type { Finding, Remark } from "../../captures/journal.ts";
 import { parseLeKeys } from "../../captures/keys.ts";
 import type { PacketPage, PacketRow, PageOptions } from "../../captures/list.ts";
+import { asksForFindings } from "../../captures/packet-filter.ts";
 import type { OnRows } from "../../captures/row-stream.ts";
 import type { Plots } from "../../captures/views/plots.ts";
 import { SpecwireError } from "../../model/errors.ts";
@@ -63,7 +64,7 @@ export interface PacketWindow extends Pick<CitedPage, "packets" | "offset" | "no
   isCounted: boolean;
 }
 
-export interface CaptureReport extends Omit<Analysis, "findings"> {
+export interface CaptureReport extends Omit<Analysis, "findings" | "hindsight"> {
   findings: Cited<Finding>[];
   /** For the HTML page. */
   packets?: CitedPacket[];
@@ -83,7 +84,7 @@ export async function reportOnCapture(
 ): Promise<CaptureReport> {
   const path = await capturePath(request.filepath, call.settings);
   const options = await decodeOptions(request, call);
-  const analysis = await readCapture({ name: "analyze", path, options }, call);
+  const { hindsight, ...analysis } = await readCapture({ name: "analyze", path, options }, call);
   await prepareForPages(analysis, options, call);
   const clauses = await Clauses.for(call, referencesIn([], analysis.findings));
   const findings = analysis.findings.map((finding) => citeFinding(finding, clauses));
@@ -92,7 +93,7 @@ export async function reportOnCapture(
 
   const marked = findings.slice(0, DRAWN_FINDINGS).flatMap(({ frames, related }) => [frames[0]!, ...related]);
   const page = await readCapture(
-    { name: "draw", path, options: { ...options, marked, frameCount: analysis.frames } },
+    { name: "draw", path, options: { ...options, marked, hindsight, frameCount: analysis.frames } },
     call,
   );
   const plots = await readCapture({ name: "plots", path, options }, call);
@@ -132,13 +133,41 @@ export async function packetWindow(
   return { packets, offset, total: count!.total, isCounted: count!.isFinal, notes };
 }
 
+/** One packet of a frame with its fields and bytes, and how many the frame has. By default the first with a finding. */
+export async function packetOfFrame(
+  request: CaptureRequest,
+  { frame, part }: { frame: number; part?: number },
+  call: Call,
+): Promise<{ packet: CitedPacket; total: number }> {
+  const filter = `frame:${frame}`;
+  const packetAt = (offset: number): Promise<PacketWindow> =>
+    packetWindow(request, { filter, offset, limit: 1, details: true, withBytes: true }, call);
+  const { packets, total } = await packetAt(part ?? 0);
+  let [packet] = packets;
+  if (!packet)
+    throw new SpecwireError(
+      "not_found",
+      `The capture has no such packet in frame ${frame}.`,
+      "Choose one in the list.",
+    );
+  if (part === undefined && total > 1 && packet.findings.length === 0) {
+    const [found] = (await packetWindow(request, { filter: `${filter} findings`, limit: 1 }, call)).packets;
+    if (found) packet = (await packetAt(found.part!)).packets[0]!;
+  }
+  return { packet, total };
+}
+
 async function citedPage(request: CaptureRequest, page: Job<"list">["options"], call: Call): Promise<CitedPage> {
   if (page.showSecrets && call.settings.http && !call.settings.http.allowsSecrets) {
     const remedy = "Leave out show_secrets, or have the server started with --allow-secrets.";
     throw new SpecwireError("bad_input", "This server does not show secrets over HTTP.", remedy);
   }
   const path = await capturePath(request.filepath, call.settings);
-  return cited(await readPage(path, await decodeOptions(request, call), page, call), call);
+  const options = await decodeOptions(request, call);
+  // A window reads all of the file in any case. Any other list would wait for more than its page needs.
+  const needsHindsight = page.counts || asksForFindings(page.filter ?? "");
+  const analysis = needsHindsight ? await readCapture({ name: "analyze", path, options }, call) : undefined;
+  return cited(await readPage(path, options, { ...page, hindsight: analysis?.hindsight }, call), call);
 }
 
 /** Packets with their bytes and without citations, so that the library is not waited for. */

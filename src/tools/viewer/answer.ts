@@ -3,7 +3,7 @@ import * as z from "zod";
 import { AGENT, type Audience } from "../../services/audience.ts";
 import type { Call } from "../../services/runtime.ts";
 import { findTool } from "../catalog.ts";
-import { commandHints } from "../command-hints.ts";
+import { pageHints } from "../command-hints.ts";
 import { invoke } from "../invoke.ts";
 import { withoutPrivatePaths } from "../private-paths.ts";
 
@@ -16,7 +16,7 @@ export const ViewerRequest = z.object({
 export type ViewerRequest = z.output<typeof ViewerRequest>;
 
 /** A screen asks for the pages that it needs, and its user can run a command but call no tool. */
-const VIEWER: Audience = { ...AGENT, hint: commandHints(() => undefined) };
+const VIEWER: Audience = { ...AGENT, hint: pageHints };
 
 /** @returns the outcome as JSON, with the bytes among the data's own fields in base64 */
 export async function answerViewer({ tool, args, format }: ViewerRequest, call: Call): Promise<string> {

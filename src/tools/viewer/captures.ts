@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { SpecwireError } from "../../model/errors.ts";
-import { type CaptureRequest, packetWindow, reportOnCapture } from "../../services/captures/reports.ts";
+import { type CaptureRequest, packetOfFrame, packetWindow, reportOnCapture } from "../../services/captures/reports.ts";
 import { gattTablesOf, plotCapture, viewCapture } from "../../services/captures/views.ts";
 import { defineTool } from "../tool.ts";
 import { reportPage } from "../wire/report-page.ts";
@@ -31,22 +30,10 @@ const getPackets = defineTool({
 const getFrame = defineTool({
   name: "get_capture_frame",
   title: "Get a frame",
-  description: "Lists a frame's packets, and gives one in full: by default the first that has a finding.",
+  description: "Gives one of a frame's packets in full: by default the first that has a finding.",
   effect: "read",
   input: source.extend({ frame: z.int().min(1), part: z.int().min(0).optional() }),
-  async run({ frame, part, ...args }, context) {
-    const [request, filter] = [requestOf(args), `frame:${frame}`];
-    const { packets, total } = await packetWindow(request, { filter, limit: MAX_ROWS }, context);
-    const offset = part ?? packets.find(({ findings }) => findings.length > 0)?.part ?? 0;
-    const full = await packetWindow(request, { filter, offset, limit: 1, details: true, withBytes: true }, context);
-    const [packet] = full.packets;
-    if (packet) return { packet, packets, total };
-    throw new SpecwireError(
-      "not_found",
-      `The capture has no such packet in frame ${frame}.`,
-      "Choose one in the list.",
-    );
-  },
+  run: ({ frame, part, ...args }, context) => packetOfFrame(requestOf(args), { frame, part }, context),
 });
 
 const getGatt = defineTool({

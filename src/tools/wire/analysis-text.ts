@@ -52,6 +52,7 @@ export function renderAnalysis(report: CaptureReport, audience = AGENT): string 
   const opening = joined([
     overview(report),
     ...limitsOf(report, audience),
+    report.frames > 0 && report.unread.length === 0 && "Not understood: nothing.",
     fitting(
       report.notes.map((note) => `Note: ${note}`),
       most(ROOM.notes),
@@ -85,7 +86,7 @@ function overview(report: CaptureReport): string {
 }
 
 /** What the capture cannot show, and what was not understood of it. */
-export function limitsOf({ gaps, withheld, unread, frames }: CaptureReport, { most } = AGENT): string[] {
+export function limitsOf({ gaps, withheld, unread }: CaptureReport, { most } = AGENT): string[] {
   const said = gaps.map(({ kind, evidence }) => `${GAP_WORDS[kind]} (${shortened(evidence, most(ROOM.evidence))})`);
   const kinds = unread.map(
     ({ what, count: times, frames: first }) =>
@@ -96,7 +97,7 @@ export function limitsOf({ gaps, withheld, unread, frames }: CaptureReport, { mo
   return [
     said.length > 0 && `This capture ${said.join("; it ")}.`,
     withheld > 0 && `Left out: ${count(withheld, "finding")} that would rest on packets that it may lack.`,
-    frames > 0 && `Not understood: ${kinds.length > 0 ? shown.join("; ") + rest : "nothing"}.`,
+    kinds.length > 0 && `Not understood: ${shown.join("; ")}${rest}.`,
   ].filter((line) => line !== false);
 }
 

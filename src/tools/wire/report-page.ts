@@ -1,9 +1,9 @@
 /** A capture as one HTML page. It has no script and loads nothing, and says so in its security policy. */
 import type { Remark } from "../../captures/journal.ts";
-import { withLateFindings } from "../../captures/views/late-findings.ts";
 import { WHOLE } from "../../services/audience.ts";
 import type { CaptureReport } from "../../services/captures/reports.ts";
 import type { Cited } from "../../services/clauses.ts";
+import { pageHints } from "../command-hints.ts";
 import {
   captureFacts,
   connectionHead,
@@ -52,7 +52,7 @@ export function reportPage(report: CaptureReport): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${name}</title><style>${new Markup(REPORT_STYLE)}</style></head><body>
 <header><h1>${name}</h1><p class="quiet">${captureFacts(report)}. ${held.length > 0 && `Packets: ${held.join(", ")}.`}</p>
-${[...limitsOf(report, WHOLE), ...notes].map((note) => html`<p class="notice">${note}</p>`)}</header>
+${[...limitsOf(report, WHOLE), ...notes.map(pageHints)].map((note) => html`<p class="notice">${note}</p>`)}</header>
 <section id="findings"><h2>Findings <small>${tally(report)}</small></h2>${!report.isJudged && html`<p class="notice">${NOTHING_CHECKED}</p>`}${findingCards}</section>
 <section id="connections"><h2>Connections <small>${report.connectionCount}</small></h2>
 <ul>${stories}${leftOut > 0 && html`<li>${leftOut} more</li>`}</ul>
@@ -60,7 +60,7 @@ ${peers.length > 0 && html`<p class="quiet">Peers: ${peers.slice(0, MAX_PEERS).m
 ${plots.length > 0 && html`<section id="plots"><h2>Plots <small>${plots.length}</small></h2>${limits.length > 0 && html`<p class="notice">${limits.join(" ")} <code>specwire ui</code> has the filters.</p>`}<div class="plots">${plots.map(plotFigure)}</div></section>`}
 <section id="sequence"><h2>Sequence <small>${drawn.size} of ${report.frames} frames</small></h2>
 <p class="quiet">The start of the capture and the frames around each finding, without acknowledgements and log records. Open a row for its fields. Keys and passwords are masked.</p>
-${diagram(withLateFindings(packets, findings))}</section>
+${diagram(packets)}</section>
 </body></html>
 `.text;
 }

@@ -16,7 +16,19 @@ export function Screen(): VNode | null {
 
 function Broker({ brokers, allowPublish }: DataOf<"list_brokers">): VNode {
   const { params } = useRoute();
-  const broker = brokers.find(({ name }) => name === params.broker) ?? brokers[0];
+  const broker = brokers.find(({ name }) => name === (params.broker ?? name));
+  // Another broker in its place could be checked or proxied by mistake.
+  if (!broker && brokers.length > 0) {
+    return (
+      <Empty title={`No broker is named "${params.broker}"`}>
+        {brokers.map(({ name }) => (
+          <a key={name} href={href("broker", { broker: name })}>
+            Open {name}
+          </a>
+        ))}
+      </Empty>
+    );
+  }
   if (!broker) {
     return (
       <Empty title="No broker is named">

@@ -32,6 +32,7 @@ export function TopicDetail(watched: { broker: string; filter: string; topic: st
           <div class="scrolls stack topic-detail">
             {!data.facts && <p class="muted">No message has come on this very topic.</p>}
             <Numbers {...data} />
+            <Notes notes={data.notes} tone="info" />
             {data.message ? (
               <MessageView
                 message={data.message}
@@ -41,7 +42,6 @@ export function TopicDetail(watched: { broker: string; filter: string; topic: st
               data.facts && <pre class="topic-payload">{data.facts.last.text}</pre>
             )}
             {data.history.length > 0 && <History history={data.history} chosen={chosen} choose={choose} />}
-            <Notes notes={data.notes} tone="info" />
           </div>
         )}
       </Answered>

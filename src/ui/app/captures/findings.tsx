@@ -18,17 +18,21 @@ export function Findings(): VNode {
     <Scroller>
       <div class="capture-findings">
         <div class="stack">
-          {!isJudged && <Notes notes={[NOTHING_CHECKED]} />}
+          {!isJudged && (
+            <Notes notes={[report.frames === 0 ? `${NOTHING_CHECKED} The capture holds no frame.` : NOTHING_CHECKED]} />
+          )}
           {findings.length > 0 && (
             <div class="row">
               <h3 class="grow">{tally(report)}</h3>
-              <button
-                type="button"
-                class="button small capture-to-limits"
-                onClick={() => aside.current?.scrollIntoView()}
-              >
-                What was not judged
-              </button>
+              {limits.length > 0 && (
+                <button
+                  type="button"
+                  class="button small capture-to-limits"
+                  onClick={() => aside.current?.scrollIntoView()}
+                >
+                  Limits of this analysis
+                </button>
+              )}
             </div>
           )}
           {findings.length === 0 && isJudged && (
@@ -42,15 +46,16 @@ export function Findings(): VNode {
           ))}
           {unlisted > 0 && <p class="muted">{grouped(unlisted)} more are counted and not listed.</p>}
         </div>
-        <section ref={aside} class="capture-limits">
-          <h3>What was not judged</h3>
-          <ul>
-            {limits.map((text) => (
-              <li key={text}>{text}</li>
-            ))}
-          </ul>
-          {report.frames === 0 && <p>The capture holds no frame.</p>}
-        </section>
+        {limits.length > 0 && (
+          <section ref={aside} class="capture-limits">
+            <h3>Limits of this analysis</h3>
+            <ul>
+              {limits.map((text) => (
+                <li key={text}>{text}</li>
+              ))}
+            </ul>
+          </section>
+        )}
       </div>
     </Scroller>
   );

@@ -1,6 +1,5 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { withLateFindings } from "../../../captures/views/late-findings.ts";
 import { joined } from "../../../services/wording.ts";
 import { clockText } from "../../../tools/wire/analysis-text.ts";
 import { route } from "../../../tools/wire/packet-text.ts";
@@ -82,11 +81,9 @@ function Parts({ part, total }: { part: number; total: number }): VNode {
   );
 }
 
-function Inspector({ packet, packets }: DataOf<"get_capture_frame">): VNode {
+function Inspector({ packet }: DataOf<"get_capture_frame">): VNode {
   const { report } = useCapture();
-  const { time, connection, part = 0, layers = [], runs = [], clauses = {} } = packet;
-  const findings =
-    packet.findings.length > 0 ? packet.findings : (withLateFindings(packets, report.findings)[part]?.findings ?? []);
+  const { time, connection, findings, layers = [], runs = [], clauses = {} } = packet;
   const [chosen, setChosen] = useState<Chosen>({ layer: layers.length - 1 });
   const layer = layers[chosen.layer];
   const citation = (chosen.field === undefined ? layer : layer?.fields[chosen.field])?.citation;

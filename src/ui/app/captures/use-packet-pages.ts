@@ -1,5 +1,4 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { withLateFindings } from "../../../captures/views/late-findings.ts";
 import { call } from "../api.ts";
 import { type Packet, useCapture } from "./capture.ts";
 
@@ -17,7 +16,7 @@ export interface PacketPages {
 
 /** Loads the rows of a filtered list that are in view, and forgets those loaded longest ago. */
 export function usePacketPages(filter: string, [start, end]: [number, number], total: number): PacketPages {
-  const { source, report } = useCapture();
+  const { source } = useCapture();
   const pages = useMemo(() => new Map<number, Packet[]>(), [filter]);
   const [loads, setLoads] = useState(0);
   const [error, setError] = useState<string>();
@@ -38,10 +37,9 @@ export function usePacketPages(filter: string, [start, end]: [number, number], t
     const cancel = new AbortController();
     call("get_capture_packets", { ...source, filter, offset, limit }, { signal: cancel.signal }).then(
       ({ packets }) => {
-        const marked = withLateFindings(packets, report.findings);
-        for (let row = 0; row < marked.length; row += PAGE_ROWS) {
+        for (let row = 0; row < packets.length; row += PAGE_ROWS) {
           if (pages.size >= MAX_PAGES) pages.delete(pages.keys().next().value!);
-          pages.set((offset + row) / PAGE_ROWS, marked.slice(row, row + PAGE_ROWS));
+          pages.set((offset + row) / PAGE_ROWS, packets.slice(row, row + PAGE_ROWS));
         }
         setError(undefined);
         setLoads((last) => last + 1);

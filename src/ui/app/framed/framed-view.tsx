@@ -36,7 +36,8 @@ export function FramedView(toolCall: ToolCall): VNode {
 
 function ToolView({ tool, args, failure }: ToolCall): VNode {
   if (failure) return <ErrorNote message={failure} />;
+  // They are the model's, in any form that the server accepts. It reads them again with each call of the view's.
   if (tool === "view_spec_page" && args?.spec) return <PageView {...(args as ArgsOf<"view_spec_page">)} />;
-  if (typeof args?.filepath === "string") return <CaptureView {...(args as ArgsOf<"analyze_capture">)} />;
+  if (args?.filepath) return <CaptureView {...args} filepath={String(args.filepath)} />;
   return <Loading />;
 }
