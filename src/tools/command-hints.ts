@@ -68,7 +68,12 @@ export function commandHints(flagOf: (argument: string) => string | undefined, t
 }
 
 /** What a page calls the arguments that its user gives through a control. */
-const CONTROLS: Record<string, string> = { mqtt_version: "MQTT version", keylog: "a key log" };
+const CONTROLS: Record<string, string> = {
+  mqtt_version: "MQTT version",
+  keylog: "a key log",
+  filter: "the filter",
+  view: "the tab",
+};
 
 /** For the viewer and the HTML report, which have no flags. */
 export const pageHints = commandHints((argument) =>

@@ -125,4 +125,10 @@ describeWith([NEEDS_BROWSER, needs.program("mosquitto")], "the viewer's broker s
     }
     await page.close();
   });
+
+  it("shows no other broker in place of one that an old address names", async () => {
+    const page = await openPage(viewer, "#/broker?broker=gone&tab=conformance");
+    await page.getByRole("heading", { name: 'No broker is named "gone"' }).waitFor();
+    await page.close();
+  });
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { be, bytes } from "../../scripts/captures/files.ts";
+import { decodeSdp } from "../../src/protocols/bluetooth/classic/sdp.ts";
 import { readElement } from "../../src/protocols/bluetooth/classic/sdp-elements.ts";
 import { hciPackets, matching, summaries, verdicts } from "../support/captures.ts";
 import { opened, PSM, SERIAL_RECORD, sdpAnswer, sdpSearch, sequence } from "./classic-cases.ts";
@@ -80,4 +81,12 @@ describe("SDP", () => {
     const deep = Array.from({ length: 5000 }).reduce((inner) => sequence(inner), sequence());
     expect(readElement(deep, 0, deep.length)).toBeUndefined();
   });
+});
+
+it("calls no PDU unknown whose ID is cut off, as in a text log", () => {
+  expect(decodeSdp(Buffer.alloc(0), 0, 0)).toMatchObject({
+    name: "SDP packet",
+    unread: expect.stringContaining("cut off"),
+  });
+  expect(decodeSdp(Buffer.of(0x7f), 0, 1).name).toBe("Unknown SDP PDU");
 });

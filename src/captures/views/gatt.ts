@@ -53,7 +53,7 @@ export async function readGattTables(
   const { start, notes } = await readForView(path, options, { onAtt });
   if (isFull)
     notes.push(
-      "There are more devices or handles than the tables hold. `filter` conn:N shows those of one connection.",
+      "There are more devices or handles than the tables hold: `filter` conn:N shows those of one connection.",
     );
   const tables = builders.map((builder) => builder.build()).filter(({ attributes }) => attributes.length > 0);
   return { tables, start, notes };

@@ -36,9 +36,9 @@ export async function readForView(
     if (onMessage && layer instanceof MqttPacket && layer.name === "PUBLISH") {
       const message = messageOf(layer, packet, frame, time);
       if (message) onMessage(message);
-      else notes.add("A PUBLISH whose topic or payload cannot be told is left out. `filter` publish lists all.");
+      else notes.add("A PUBLISH whose topic or payload cannot be told is left out: `filter` publish lists all.");
     } else if (onMessage && layer.protocol === "MQTT_SN" && layer.code === SN_TYPE.publish)
-      notes.add("MQTT-SN's messages are left out. `filter` mqtt-sn lists them as packets.");
+      notes.add("MQTT-SN's messages are left out: `filter` mqtt-sn lists them as packets.");
     return isDone?.() ?? false;
   };
   const { start, flaw, journal } = await dissect(path, read, {

@@ -57,7 +57,7 @@ export async function listValues(
   const { start, notes } = await readForView(path, { ...options, ...streaming, onStart }, { ...reader, isDone });
   if (matches === 0)
     notes.push(
-      "No value matches. `view` gatt and `view` topics show what there is; a UUID or name needs its discovery in the capture.",
+      "No value matches: `view` gatt and `view` topics show what there is. A UUID or name needs its discovery in the capture.",
     );
   return { rows, more: isDone(), start, notes };
 }

@@ -18,7 +18,7 @@ const EARLY = { share: 0.5, patienceMs: 300 };
 
 /** Starts on the index, so that it is there when the frames of the analysis are asked for. */
 export async function prepareForPages(
-  { path, bytes }: Analysis,
+  { path, bytes }: Pick<Analysis, "path" | "bytes">,
   options: DecodeOptions,
   call: ReadingCall,
 ): Promise<void> {

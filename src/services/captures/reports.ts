@@ -24,6 +24,7 @@ import {
   referencesIn,
 } from "../clauses.ts";
 import type { Call } from "../runtime.ts";
+import { count } from "../wording.ts";
 import type { Job } from "./jobs.ts";
 import { readKeyLog } from "./key-log.ts";
 import { prepareForPages, readPage } from "./pages.ts";
@@ -129,8 +130,8 @@ export async function packetWindow(
   window: PageOptions & { filter?: string },
   call: Call,
 ): Promise<PacketWindow> {
-  const { packets, offset, count, notes } = await citedPage(request, { ...window, counts: true }, call);
-  return { packets, offset, total: count!.total, isCounted: count!.isFinal, notes };
+  const { packets, offset, count: rows, notes } = await citedPage(request, { ...window, counts: true }, call);
+  return { packets, offset, total: rows!.total, isCounted: rows!.isFinal, notes };
 }
 
 /** One packet of a frame with its fields and bytes, and how many the frame has. By default the first with a finding. */
@@ -147,8 +148,8 @@ export async function packetOfFrame(
   if (!packet)
     throw new SpecwireError(
       "not_found",
-      `The capture has no such packet in frame ${frame}.`,
-      "Choose one in the list.",
+      total > 0 ? `Frame ${frame} has only ${count(total, "packet")}.` : `The capture has no packet in frame ${frame}.`,
+      "Choose one among the packets.",
     );
   if (part === undefined && total > 1 && packet.findings.length === 0) {
     const [found] = (await packetWindow(request, { filter: `${filter} findings`, limit: 1 }, call)).packets;

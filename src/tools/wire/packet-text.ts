@@ -104,6 +104,11 @@ export function citations(clauses: Clause[]): string {
   return clauses.map(({ text, label }, index) => (index > 0 && label ? `[${label}]` : text)).join("; ");
 }
 
+/** A table's row is quoted as a line of Markdown. */
+export function cellsOfQuote(quote: string): string[] | undefined {
+  return /^\| (.*) \|$/.exec(quote)?.[1]?.split(" | ");
+}
+
 export function quotation([clause]: Clause[]): string {
   return clause?.quote?.replace(/^/gm, "> ") ?? "";
 }

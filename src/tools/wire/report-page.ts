@@ -15,6 +15,7 @@ import {
   timeText,
 } from "./analysis-text.ts";
 import { linkLines } from "./link-text.ts";
+import { cellsOfQuote } from "./packet-text.ts";
 import { diagram } from "./report-diagram.ts";
 import { type Content, html, Markup } from "./report-markup.ts";
 import { plotFigure } from "./report-plots.ts";
@@ -67,5 +68,5 @@ ${diagram(packets)}</section>
 
 function clauses({ clauses: all }: Cited<Remark>): Markup {
   const quote = all[0]?.quote;
-  return html`${quote && html`<blockquote>${quote}</blockquote>`}<p class="quiet">${all.map(({ text }) => text).join("; ")}</p>`;
+  return html`${quote && html`<blockquote>${cellsOfQuote(quote)?.join(" · ") ?? quote}</blockquote>`}<p class="quiet">${all.map(({ text }) => text).join("; ")}</p>`;
 }

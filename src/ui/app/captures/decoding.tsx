@@ -51,7 +51,7 @@ export function Decoding({ source, report, onChange, onCapture }: DecodingProps)
         </Bar>
       )}
       {keys.length > 0 && (
-        <Bar text={`Read with ${count(keys.length, "key")}. Where none fits, a finding says so.`}>
+        <Bar text={`${count(keys.length, "key")} given. Where none fits, a finding says so.`}>
           <KeyField placeholder="A further key" onKey={addKey} />
           {forget({ keys: undefined })}
         </Bar>
@@ -62,7 +62,7 @@ export function Decoding({ source, report, onChange, onCapture }: DecodingProps)
         </Bar>
       )}
       {keylog && (
-        <Bar text="Read with a TLS key log. Where it lacks a secret, a finding says so.">
+        <Bar text="A TLS key log is given. Where it lacks a secret, a finding says so.">
           {forget({ keylog: undefined })}
         </Bar>
       )}

@@ -5,13 +5,14 @@ import { clockText } from "../../../tools/wire/analysis-text.ts";
 import { route } from "../../../tools/wire/packet-text.ts";
 import type { DataOf } from "../api.ts";
 import { Icon } from "../components/icon.tsx";
+import { Quote } from "../components/quote.tsx";
 import { Answered } from "../components/states.tsx";
 import { hrefWith, setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { ByteView } from "./byte-view.tsx";
 import { type Packet, tabHref, useCapture } from "./capture.ts";
 import { type Chosen, FieldTree } from "./field-tree.tsx";
-import { ClauseLink, Clauses, Quote, SeverityBadge } from "./parts.tsx";
+import { ClauseLink, Clauses, SeverityBadge } from "./parts.tsx";
 
 const CLOSED = { frame: undefined, part: undefined };
 

@@ -146,7 +146,8 @@ function useSelection({ filter, at }: PacketRows): {
 function Filters(): VNode {
   const { protocols } = useCapture().report;
   const { protocol = "" } = useRoute().params;
-  const choices = Object.keys(protocols)
+  const choices = [...new Set([...Object.keys(protocols), protocol])]
+    .filter(Boolean)
     .sort()
     .map((id) => ({ value: id, label: id }));
   // No form: a host's frame may forbid them.

@@ -5,6 +5,7 @@ import type { Clause } from "../../../services/clauses.ts";
 import { shortened } from "../../../services/wording.ts";
 import { CitationLink } from "../components/citation-link.tsx";
 import { SearchField, Select } from "../components/controls.tsx";
+import { Quote } from "../components/quote.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { frameHref, useCapture } from "./capture.ts";
 
@@ -58,16 +59,6 @@ export function Clauses({ clauses }: { clauses: Clause[] }): VNode {
         </div>
       )}
     </>
-  );
-}
-
-/** A table's row comes as a line of Markdown. */
-export function Quote({ text }: { text: string }): VNode {
-  const cells = /^\| (.*) \|$/.exec(text)?.[1]?.split(" | ");
-  return (
-    <blockquote class="capture-quote">
-      {cells?.map((cell, index) => <span key={index}>{cell}</span>) ?? text}
-    </blockquote>
   );
 }
 

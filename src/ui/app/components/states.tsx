@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { ProgressUpdate } from "../../../services/runtime.ts";
 import type { Calling } from "../use-call.ts";
 import { Icon, type IconName } from "./icon.tsx";
+import { Quote } from "./quote.tsx";
 
 interface AnsweredProps<Data> {
   call: Calling<Data>;
@@ -39,10 +40,15 @@ export function Empty(props: { title: string; icon?: IconName; children?: Compon
 }
 
 export function ErrorNote({ message, onRetry }: { message: string; onRetry?: () => void }): VNode {
+  // An error may end with the clause behind it.
+  const [problem, ...quoted] = message.split("\n> ");
   return (
     <div class="note error" role="alert">
       <Icon name="warning" />
-      <p>{message}</p>
+      <div>
+        <p>{problem}</p>
+        {quoted.length > 0 && <Quote text={quoted.join("\n")} />}
+      </div>
       {onRetry && (
         <button type="button" class="button" onClick={onRetry}>
           Try again
