@@ -38,7 +38,7 @@ const TABS: CaptureTab[] = [
 
 interface CaptureViewProps extends Source {
   /** Buttons beside the file's name. */
-  actions?: ComponentChildren;
+  actions?(report: Report | undefined): ComponentChildren;
   /** What goes above the tabs. */
   banner?(report: Report | undefined): ComponentChildren;
 }
@@ -57,7 +57,7 @@ export function CaptureView({ filepath, mqtt_version, keys, keylog, actions, ban
           </h2>
           <p class="muted small ellipsis">{report ? captureFacts(report) : "\u00a0"}</p>
         </div>
-        {actions}
+        {actions?.(report)}
       </header>
       {banner?.(report)}
       <Answered call={analysis}>{(data) => <Analyzed source={source} report={data} />}</Answered>

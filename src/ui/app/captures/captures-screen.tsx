@@ -98,9 +98,9 @@ function Opened({ file, opening, onFiles }: OpeningProps & { file: string }): VN
     saving.run(() => download("export_capture_page", source, "html", `${fileNameOf(file)}.html`));
   const error = opening.error ?? saving.error;
 
-  const actions = (
+  const actions = (report: Report | undefined): VNode => (
     <>
-      <button type="button" class="button" disabled={saving.isBusy} onClick={save}>
+      <button type="button" class="button" disabled={!report || saving.isBusy} onClick={save}>
         <Icon name="download" />
         {saving.isBusy ? "Saving…" : "Save as HTML"}
       </button>
