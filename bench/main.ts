@@ -33,7 +33,6 @@ const SUITES: Record<string, () => Promise<{ run: () => Promise<void> }>> = {
   captures: () => import("./captures/against-tshark.ts"),
   paging: () => import("./captures/paging.ts"),
   "capture-growth": () => import("./captures/growth.ts"),
-  "capture-screens": () => import("./captures/viewer.ts"),
   gigabyte: async () => ({ run: (await import("./captures/against-tshark.ts")).runGigabyte }),
 };
 
@@ -46,7 +45,6 @@ const NEED_NO_CORPUS = [
   "captures",
   "paging",
   "capture-growth",
-  "capture-screens",
   "gigabyte",
 ];
 

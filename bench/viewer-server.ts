@@ -13,6 +13,8 @@ export interface ViewerServer {
     tool: Name,
     args: z.input<Tools[Name]["input"]>,
   ): Promise<Awaited<ReturnType<Tools[Name]["run"]>>>;
+  /** With the token. */
+  address: string;
   close(): void;
 }
 
@@ -29,5 +31,5 @@ export async function startViewerServer(args: string[]): Promise<ViewerServer> {
     return answer.data;
   };
   while ((await call("list_document_choices", {})).isIndexing) await sleep(500);
-  return { call, close: () => child.kill() };
+  return { call, address, close: () => child.kill() };
 }

@@ -1,9 +1,8 @@
 /** What a user of the viewer waits for, in headless Chromium, by the page's own clock. */
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { writeLargeCapture } from "../scripts/captures/large.ts";
 import { CORPUS, folderOf, SHARED, WORK } from "./environment.ts";
 import { readQuestions } from "./evidence.ts";
@@ -11,9 +10,10 @@ import { keywordFlags } from "./libraries.ts";
 import { duration, median, milliseconds, printTable } from "./measure.ts";
 import { BIN } from "./servers.ts";
 import { corePdf } from "./synthetic-library.ts";
+import { startViewerServer } from "./viewer-server.ts";
 
 /** A little over a million frames. */
-const CAPTURE_MB = 50;
+const CAPTURE_MB = 75;
 const VISITS = 9;
 const TYPED_QUERIES = 10;
 const JUMPS = 30;
@@ -53,12 +53,8 @@ function row(label: string, times: number[]): string[] {
 
 async function withViewer(flags: string[], work: (address: string) => Promise<void>): Promise<void> {
   execFileSync(process.execPath, [BIN, "index", ...flags], { stdio: "ignore" });
-  const server = spawn(process.execPath, [BIN, "ui", "--no-open", "--port", "0", ...flags]);
-  try {
-    await work(String((await once(server.stdout, "data"))[0]).trim());
-  } finally {
-    server.kill();
-  }
+  const server = await startViewerServer(flags);
+  await work(server.address).finally(server.close);
 }
 
 /** With an empty cache, as on a first visit. */
@@ -117,10 +113,8 @@ async function typing(page: Page): Promise<number[]> {
     const [first, ...rest] = terms.split(" ");
     await page.getByRole("searchbox").fill(`${first} `);
     await page.getByRole("list", { name: "Results" }).waitFor();
-    for (const letter of rest
-      .join(" ")
-      .replace(/[^ -~]/g, "")
-      .slice(0, 20)) {
+    const letters = rest.join(" ").match(/[ -~]/g) ?? [];
+    for (const letter of letters.slice(0, 20)) {
       const time = await afterKey(page, letter, '!document.querySelector(".spec-listing[aria-busy=true]")');
       if (letter !== " ") times.push(time);
       await page.waitForTimeout(Math.max(0, 150 - time));
@@ -133,10 +127,15 @@ async function typing(page: Page): Promise<number[]> {
 async function largeCapture(browser: Browser, address: string): Promise<string[][]> {
   const file = join(WORK, "viewer-capture.btsnoop");
   if (!existsSync(file)) writeLargeCapture(file, "LE sensor", CAPTURE_MB);
-  const page = await open(browser, address, "captures", { file, tab: "packets" });
-  const opening = await milliseconds(() => page.getByRole("option").first().waitFor());
-  const total = page.getByText(/^[\d,]+ packets$/);
-  const counting = opening + (await milliseconds(() => total.waitFor()));
+  const page = await open(browser, address, "captures", { file });
+  const timeTab = (name: string, awaited: Locator): Promise<number> =>
+    milliseconds(async () => {
+      await page.getByRole("link", { name, exact: true }).click();
+      await awaited.first().waitFor();
+    });
+  const findings = await milliseconds(() => page.locator(".capture-findings").waitFor());
+  const total = page.getByText(/^[\d,]+ packets\.?$/);
+  const counting = await timeTab("Packets", total);
   const frames = Number((await total.innerText()).replace(/\D/g, ""));
   const jumps: number[] = [];
   for (let jump = 1; jump <= JUMPS; jump++) {
@@ -144,14 +143,15 @@ async function largeCapture(browser: Browser, address: string): Promise<string[]
     const frame = Math.ceil(((jump * 0.618) % 1) * frames);
     await page.getByLabel("Go to frame").fill(String(frame));
     const isListed = `document.querySelector("[aria-selected=true] .capture-frame")?.textContent === "${frame}"`;
-    const isOpen = `document.querySelector("[role=tree]") && !document.querySelector("[aria-busy=true], .loading")`;
+    const isOpen = `document.querySelector("[role=tree]") && !document.querySelector("[aria-busy=true], .capture-placeholder")`;
     jumps.push(await afterKey(page, "Enter", `${isListed} && ${isOpen}`));
   }
   const rows = [
-    row(`A capture of ${frames.toLocaleString("en")} packets: its first rows`, [opening]),
-    row("All its rows indexed", [counting]),
+    row(`A capture of ${frames.toLocaleString("en")} packets: its findings`, [findings]),
+    row("Then, until all its rows are indexed", [counting]),
     row("A jump to a frame, with its fields", jumps),
     row("Between frames, scrolling its packets", await scrolling(page)),
+    row("Its plots", [await timeTab("Plots", page.locator(".plot"))]),
   ];
   await page.close();
   return rows;
