@@ -28,20 +28,21 @@ export const terminalUser: User = {
 export class ProgressBar {
   private drawnAt: number | undefined;
   private isOver = false;
+  private readonly isInPlace = process.stderr.isTTY && process.env.TERM !== "dumb";
 
   update({ share, message }: ProgressUpdate): void {
     const { stderr } = process;
     if (this.isOver || (share === 1 && this.drawnAt === undefined)) return;
-    if (!stderr.isTTY && this.drawnAt !== undefined && performance.now() - this.drawnAt < LOG_INTERVAL_MS) return;
+    if (!this.isInPlace && this.drawnAt !== undefined && performance.now() - this.drawnAt < LOG_INTERVAL_MS) return;
     this.drawnAt = performance.now();
     const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
     const line = `[${bar}] ${percent(share)} ${printable(message)}`;
-    stderr.write(stderr.isTTY ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
+    stderr.write(this.isInPlace ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
   }
 
   /** For good: the answer takes its place. */
   clear(): void {
-    if (!this.isOver && this.drawnAt !== undefined && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+    if (!this.isOver && this.drawnAt !== undefined && this.isInPlace) process.stderr.write("\r\x1b[K");
     this.isOver = true;
   }
 }

@@ -43,6 +43,12 @@ it("links a citation, but neither the start of another nor an address that could
   expect(layout(80, "LS 1.0, §3.1", { data: { ...citation, link: "file:///a\x07\x1b[2J" } })).not.toContain("\x1b]8");
 });
 
+it("breaks a line after an address, and drops only a separator of ours", () => {
+  const rest = " · and more than fits";
+  expect(plain(layout(30, citation.link + rest, { data: citation }))).toBe(`${citation.link}\nand more than fits`);
+  expect(plain(layout(30, `https://example.com${rest}`))).toBe("https://example.com\n· and more than fits");
+});
+
 it("highlights a literal text, in any case", () => {
   expect(layout(80, "Send at+brsf=1.", { args: { text: "AT+BRSF" } })).toContain("\x1b[33mat+brsf\x1b[39m");
 });

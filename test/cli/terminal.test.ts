@@ -68,6 +68,19 @@ describeWith([needs.linux, needs.program("script"), needs.program("less")], "on 
     expect((await runOnTerminal(long, { env: { PAGER: "no-such-pager -x" } })).screen).toContain("Overheating");
   });
 
+  it("says so when the pager fails, and the answer with it", async () => {
+    const { status, screen } = await runOnTerminal(["get", "lantern", "4", ...library], { env: { PAGER: "false" } });
+    expect(screen).toContain("--no-pager");
+    expect(status).toBe(1);
+  });
+
+  it("sends a dumb terminal no escape sequence, even for progress", async () => {
+    const args = ["index", "--specs", specs, "--cache-dir", tempDir(), "--no-semantic"];
+    const { screen } = await runOnTerminal(args, { env: { TERM: "dumb" } });
+    expect(screen).toContain("files read");
+    expect(screen).not.toContain("\x1b");
+  });
+
   it("ends cleanly when less is left in the middle of a long list", async () => {
     const args = ["capture", notificationCapture(60_000), "--list"];
     const { type, done } = startOnTerminal(args, { env: { PAGER: undefined } });

@@ -39,8 +39,12 @@ function textLines(given: string, width: number, marker: Marker, style: Style): 
   if (ASIDE.test(line)) return [style.dim(line)];
   if (widthOf(line) <= width) return [marker.line(line)];
   // An address that is cut can be neither copied nor clicked, so it gets a line that the terminal itself continues.
-  const [, address, rest] = /^((?:file|https?):\/\/\S+)(?: (?:· )?(.*))?$/.exec(line) ?? [];
-  if (address) return [marker.line(address), ...(rest ? textLines(rest, width, marker, style) : [])];
+  const [, address, rest = ""] = /^((?:file|https?):\/\/\S+)(?: (.*))?$/.exec(line) ?? [];
+  if (address) {
+    // The line break takes the place of our own separator, but a document's stays.
+    const below = marker.isCited(address) ? rest.replace(/^· /, "") : rest;
+    return [marker.line(address), ...(below ? textLines(below, width, marker, style) : [])];
+  }
   const [found] = LEAD.exec(line)!;
   const lead = widthOf(found) <= width / 2 ? found : "";
   const hanging = lead.endsWith("> ") ? lead : " ".repeat(widthOf(lead) + (/^ +$/.test(lead) ? 2 : 0));

@@ -53,6 +53,10 @@ export class Marker {
     return this.style.bold(this.linked(text, (plain) => plain));
   }
 
+  isCited(url: string): boolean {
+    return this.urls.has(url);
+  }
+
   private linked(text: string, between: (plain: string) => string): string {
     const { link, cyan, dim } = this.style;
     let [marked, done] = ["", 0];
@@ -63,7 +67,7 @@ export class Marker {
       if (!found) continue;
       // Only an address that the library gave is ours to link.
       const shown = isUrl
-        ? dim(this.urls.has(found) ? link(found, found) : found)
+        ? dim(this.isCited(found) ? link(found, found) : found)
         : link(cyan(found), this.links.get(found)!);
       marked += between(text.slice(done, index)) + shown;
       done = index + found.length;

@@ -27,7 +27,10 @@ export class Pager {
     // R passes colour and links on. F and X leave the text on the screen, as git has it.
     const env = { ...process.env, LESS: `-R ${process.env.LESS ?? "-FX"}` };
     // Ctrl-C belongs to the pager, which would lose the terminal if this process or its shell ended first.
-    const release = holdInterrupts();
+    let wasInterrupted = false;
+    const release = holdInterrupts(() => {
+      wasInterrupted = true;
+    });
     this.child = spawn(IS_WINDOWS ? line : `trap : INT; ${line}`, {
       shell: true,
       env,
@@ -36,6 +39,7 @@ export class Pager {
     this.child.stdin.on("error", () => {});
     this.closed = new Promise<void>((resolve) => this.child.on("close", resolve).on("error", resolve)).then(() => {
       release();
+      if (this.child.exitCode && !wasInterrupted) reportFailure(line, this.child.exitCode);
       onQuit?.();
     });
   }
@@ -51,13 +55,18 @@ export class Pager {
   }
 }
 
+/** The answer may not have been shown at all. */
+function reportFailure(line: string, status: number): void {
+  console.error(`The pager "${line}" ended with status ${status}. Correct PAGER, or give --no-pager.`);
+  process.exitCode = 1;
+}
+
 /** @returns a function that gives Ctrl-C its effect again */
-function holdInterrupts(): () => void {
+function holdInterrupts(instead: () => void): () => void {
   const listeners = process.rawListeners("SIGINT") as NodeJS.SignalsListener[];
-  const ignore = (): void => {};
-  process.removeAllListeners("SIGINT").on("SIGINT", ignore);
+  process.removeAllListeners("SIGINT").on("SIGINT", instead);
   return () => {
     for (const listener of listeners) process.on("SIGINT", listener);
-    process.off("SIGINT", ignore);
+    process.off("SIGINT", instead);
   };
 }
