@@ -8,7 +8,13 @@ import { commandHints } from "../tools/command-hints.ts";
 export const HEADING_MARK = "\x01";
 
 /** The arguments that a command calls otherwise. */
-const RENAMED: Record<string, string> = { keys: "key", faults: "fault", broker: "on", filepath: "file" };
+const RENAMED: Record<string, string> = {
+  keys: "key",
+  faults: "fault",
+  broker: "on",
+  filepath: "file",
+  seconds: "wait",
+};
 
 /** @param isLaidOut the answer goes through a terminal's layout */
 export function commandAudience(command: Command, isLaidOut = false): Audience {

@@ -5,6 +5,12 @@ import { EXAMPLES } from "./examples.ts";
 /** The settings that most commands heed. The rest are in the program's own help. */
 const COMMON_FLAGS = ["--json", "--no-pager", "--specs", "--pin", "--no-semantic", "--cache-dir"];
 const BROKER_FLAGS = ["--json", "--broker", "--broker-ca", "--broker-cert", "--broker-key"];
+/** For the commands and groups that heed others. */
+const SETTINGS_OF: Record<string, string[]> = {
+  ui: ["--specs", "--pin", "--no-semantic", "--cache-dir", "--broker"],
+  mqtt: BROKER_FLAGS,
+  "mqtt proxy": [...BROKER_FLAGS, "--proxy-host", "--proxy-cert", "--proxy-key", "--proxy-ca"],
+};
 /** For the program's own help. */
 const TOUR = ["search", "capture", "error"];
 
@@ -23,7 +29,7 @@ function formatHelp(command: Command, helper: Help): string {
   const lines = exampleLines(command).map((line) => `  ${line}`);
   const examples = [helper.styleTitle(lines.length > 1 ? "Examples:" : "Example:"), ...lines].join("\n");
   // The commands matter more than the settings.
-  const lists = command.commands.length > 0 ? rest.toReversed() : rest;
+  const lists = command.commands.length > 0 ? [rest.at(-1), ...rest.slice(0, -1)] : rest;
   const closing = command.parent ? ["`specwire --help` lists all settings."] : [];
   const parts = [usage, description, ...(lines.length > 0 ? [examples] : []), ...lists, ...closing];
   return `${parts.map((part) => part!.trimEnd()).join("\n\n")}\n`;
@@ -38,10 +44,12 @@ function exampleLines(command: Command): string[] {
 
 function visibleGlobalOptions(this: Help, command: Command): ReturnType<Help["visibleGlobalOptions"]> {
   const all = Help.prototype.visibleGlobalOptions.call(this, command).filter(({ long }) => long !== "--help");
-  const [name] = pathOf(command).split(" ");
+  const path = pathOf(command);
+  const [name = ""] = path.split(" ");
   // These run or set up a server, which heeds every setting.
   if (name === "serve" || name === "config") return all;
-  return all.filter(({ long }) => (name === "mqtt" ? BROKER_FLAGS : COMMON_FLAGS).includes(long!));
+  const heeded = SETTINGS_OF[path] ?? SETTINGS_OF[name] ?? COMMON_FLAGS;
+  return all.filter(({ long }) => heeded.includes(long!));
 }
 
 /** "mqtt sub", and nothing for the program. */

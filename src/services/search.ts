@@ -53,6 +53,6 @@ async function rank<Plan extends SearchPlan>(
   const ranking = await longLived.get(SearchEngine).rank(plan, semantic);
   // Only now, since a model may turn out not to load.
   const obstacle = plan.mode === "semantic" && semantic.obstacle;
-  if (obstacle) throw new SpecwireError("unavailable", obstacle.message, "Mode bm25 needs no model.");
+  if (obstacle) throw new SpecwireError("unavailable", obstacle.message, "With `mode` bm25, no model is needed.");
   return { ...plan, ...ranking };
 }

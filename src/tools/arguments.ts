@@ -40,7 +40,9 @@ export function inputSchemaOf(tool: Tool): InputSchema {
 export function parseArguments(tool: Tool, given: Record<string, unknown>, audience = AGENT): Record<string, unknown> {
   const { properties, required = [] } = inputSchemaOf(tool);
   const names = Object.keys(properties);
-  const takes = `${tool.name} takes ${names.length > 0 ? names.map(audience.argument).join(", ") : "no arguments"}.`;
+  // Only an agent gets pages without asking for them.
+  const offered = names.filter((name) => name !== "cursor" || audience === AGENT).map(audience.argument);
+  const takes = `${tool.name} takes ${offered.join(", ") || "no arguments"}.`;
   const args: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     if (tool.verbatim?.includes(name) && value !== null && value !== undefined) {

@@ -42,6 +42,14 @@ it("shows an example, then the command's own flags, and only the settings that m
   expect(stdout).not.toContain("--proxy-host");
 });
 
+it.each([
+  ["ui", /--no-open.*--broker/s],
+  ["mqtt proxy", /--fault.*--proxy-host/s],
+  ["ble", /Commands:.*\nOptions:.*Global Options:/s],
+])("shows what %s heeds", async (name, order) => {
+  expect((await runCli([...name.split(" "), "--help"])).stdout).toMatch(order);
+});
+
 const cases = Object.entries(EXAMPLES).flatMap(([name, lines]) => lines.map((line) => [name, line]));
 
 it.each(cases)("runs specwire %s %s", async (name, line) => {

@@ -76,6 +76,9 @@ it("has every answer's own wording pass its advice through hint", () => {
 
 it.each([
   [["get", "lantern"], "SECTION is required. `specwire get` takes SPEC, SECTION, --include-subsections"],
+  [["diff", "lantern"], "`specwire diff` takes FROM, TO, SECTION, --role."],
+  [["decode", "gatt", "55"], "Give --uuid, as in 2a37."],
+  [["search", "lamp", "--mode", "semantic", "--no-semantic"], "With --mode bm25"],
   [["search", "lamp", "--top-k", "0"], "Invalid --top-k 0"],
   [["lookup", "zzzz"], "`specwire search` finds other wordings"],
   [["page", "lantern"], "Give a PAGE or a --figure."],

@@ -59,7 +59,7 @@ export function decodeValue({ bytes, uuid: typed }: PastedPacket): Decoded {
     throw new SpecwireError(
       "bad_input",
       "A GATT value needs the uuid of its characteristic.",
-      "Give one such as 2a37.",
+      "Give `uuid`, as in 2a37.",
     );
   const uuid = uuidOf(typed);
   const known = decodeGattValue(uuid, bytes);
