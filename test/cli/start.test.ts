@@ -49,6 +49,22 @@ it("keeps compiled code once, and replaces what is cut short or was made under o
   await run({ NODE_OPTIONS: "--max-old-space-size=512" });
 });
 
+it("replaces compiled code that is damaged within", async () => {
+  const { files, run } = installation();
+  await run();
+  const damage = (file) => readFileSync(file).fill(0, 200, 1200);
+  for (const file of files()) writeFileSync(file, damage(file));
+  await run();
+  for (const file of files()) expect(readFileSync(file).equals(damage(file))).toBe(false);
+});
+
+it("keeps apart the compiled code of each platform and build of Node", async () => {
+  const { cache, run } = installation();
+  await run();
+  const { version, platform, arch, execPath } = process;
+  expect(readdirSync(cache)).toEqual([`${version}-${platform}-${arch}-${statSync(execPath).size}`]);
+});
+
 it("runs where compiled code cannot be kept", async () => {
   const { cache, run } = installation();
   writeFileSync(cache, "not a folder");
