@@ -38,4 +38,6 @@ function deferred(id: string): object {
   );
 }
 
-load(CLI_BUNDLE);
+// Node applies source maps only to what its own loader has run.
+if (process.sourceMapsEnabled) require(join(__dirname, CLI_BUNDLE));
+else load(CLI_BUNDLE);

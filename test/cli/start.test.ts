@@ -71,6 +71,13 @@ it("runs where compiled code cannot be kept", async () => {
   await run();
 });
 
+it("names the sources in a stack trace, if Node is asked for source maps", async () => {
+  const tracer = join(tempDir(), "trace-output.cjs");
+  writeFileSync(tracer, "process.stdout.write = () => { console.error(new Error().stack); process.exit(); };");
+  const env = { NODE_OPTIONS: `--enable-source-maps --require ${JSON.stringify(tracer)}` };
+  expect((await runCli(["decode", "att", "0a 01 00"], { env })).stderr).toMatch(/src.cli.[\w-]+\.ts:\d+/);
+});
+
 describeWith([needs.model], "the sparing tokenizer", () => {
   it("gives the ids of the full one", () => {
     const json = readFileSync(join(MODEL_DIR, "tokenizer.json"), "utf8");
