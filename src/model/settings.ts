@@ -45,8 +45,13 @@ export interface Settings {
   isBrief?: boolean;
   /** Set while serving over HTTP, where callers are not the user whose files these are. */
   http?: HttpSettings;
-  /** Where the viewer keeps dropped files and finds its examples, which remote callers may read too. */
-  viewerFolders?: string[];
+  /** Where the viewer keeps dropped files and finds its examples. Remote callers read them, and know only the alias. */
+  viewerFolders?: ViewerFolder[];
   /** A folder with the OASIS documents, or the URL of a mirror, in place of OASIS's site. */
   sources?: string;
+}
+
+export interface ViewerFolder {
+  alias: string;
+  path: string;
 }

@@ -3,9 +3,13 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { builtFile } from "../system/build-info.ts";
 
-export const EXAMPLES_FOLDER = builtFile("../examples");
+type Kind = "specs" | "captures";
 
-export async function exampleFiles(kind: "specs" | "captures"): Promise<{ name: string; path: string }[]> {
-  const folder = join(EXAMPLES_FOLDER, kind);
+export function examplesFolder(kind: Kind): string {
+  return builtFile(`../examples/${kind}`);
+}
+
+export async function exampleFiles(kind: Kind): Promise<{ name: string; path: string }[]> {
+  const folder = examplesFolder(kind);
   return (await readdir(folder)).sort().map((name) => ({ name, path: join(folder, name) }));
 }

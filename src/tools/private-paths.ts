@@ -7,8 +7,9 @@ import { builtFile } from "../system/build-info.ts";
  * A remote caller learns no path of the server but those of the library and --allow-path. An answer quotes
  * documents, where "/tmp" or "/root" may be the document's own words; an error can name any folder.
  */
-export function withoutPrivatePaths(text: string, settings: Settings, isError: boolean): string {
-  if (!settings.http) return text;
+export function withoutPrivatePaths(answer: string, settings: Settings, isError: boolean): string {
+  if (!settings.http) return answer;
+  const text = (settings.viewerFolders ?? []).reduce((all, { alias, path }) => all.replaceAll(path, alias), answer);
   const shared = [...settings.folders.map((folder) => folder.path), ...settings.allowPaths];
   const own = [settings.cacheDir, settings.modelDir, settings.sources, dirname(builtFile("x"))];
   const hidden = [...own, ...(isError ? [homedir(), process.cwd(), tmpdir()] : [])].filter(

@@ -6,8 +6,10 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../model/errors.ts";
+import type { Settings } from "../model/settings.ts";
 import { type Route, refuse, reply } from "../serving/http-server.ts";
 import { safeFileName } from "../system/files.ts";
+import { withoutPrivatePaths } from "../tools/private-paths.ts";
 
 const GB = 2 ** 30;
 const MAX_FILE_BYTES = 2 * GB;
@@ -30,7 +32,7 @@ export class Uploads {
     return new Uploads(folder);
   }
 
-  route(): Route {
+  route(settings: Settings): Route {
     return {
       path: /^\/api\/upload$/,
       caller: "page",
@@ -39,7 +41,7 @@ export class Uploads {
         if (!(size <= MAX_FILE_BYTES))
           return refuse(response, { status: 413, message: "A dropped file can have 2 GB. Open this one by its path." });
         try {
-          reply(response, 200, { path: await this.save(request, size) });
+          reply(response, 200, { path: withoutPrivatePaths(await this.save(request, size), settings, false) });
         } catch (error) {
           const problem = `The file was not stored (${messageOf(error).split(",")[0]}).`;
           refuse(response, { status: 507, message: `${problem} Make room in the temporary folder.` });

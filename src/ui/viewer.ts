@@ -1,5 +1,6 @@
 /** The viewer's server side: its files, and a way to call tools and to hand them a dropped file. */
-import { EXAMPLES_FOLDER } from "../services/examples.ts";
+import type { ViewerFolder } from "../model/settings.ts";
+import { examplesFolder } from "../services/examples.ts";
 import type { Runtime } from "../services/runtime.ts";
 import type { Route } from "../serving/http-server.ts";
 import { assetRoute } from "./assets.ts";
@@ -8,14 +9,17 @@ import { Uploads } from "./uploads.ts";
 
 interface Viewer {
   /** Those whose files its calls name. */
-  folders: string[];
+  folders: ViewerFolder[];
   routes(runtime: Runtime): Route[];
 }
 
 export async function openViewer(): Promise<Viewer> {
   const uploads = await Uploads.open();
   return {
-    folders: [uploads.folder, EXAMPLES_FOLDER],
-    routes: (runtime) => [assetRoute(), callRoute(runtime), uploads.route()],
+    folders: [
+      { alias: "[dropped]", path: uploads.folder },
+      { alias: "[examples]", path: examplesFolder("captures") },
+    ],
+    routes: (runtime) => [assetRoute(), callRoute(runtime), uploads.route(runtime.settings)],
   };
 }

@@ -160,6 +160,19 @@ describe("a team server", () => {
     expect((await callOn(team, "analyze_capture", { filepath })).text).toMatch(/outside the folders/);
   });
 
+  it("names neither its temporary folder nor where it is installed", async () => {
+    const { path } = await uploadTo(team, "lamp.btsnoop", LAMP);
+    expect(path).toMatch(/^\[dropped\]\/\w+\/lamp\.btsnoop$/);
+    const [example] = (await callOn(team, "describe_setup")).data.exampleCaptures;
+    expect(example.path).toBe("[examples]/lamp-pairing.btsnoop");
+    const analysis = await callOn(team, "analyze_capture", { filepath: path });
+    expect(JSON.stringify(analysis)).not.toMatch("specwire-ui-");
+    for (const filepath of ["elsewhere.pcap", "[examples]/../../package.json"]) {
+      const { text } = await callOn(team, "analyze_capture", { filepath });
+      expect(text).toMatch(`is outside the folders that tools may use (${library}, [dropped], [examples])`);
+    }
+  });
+
   it("leaves the library to its operator", async () => {
     const { path } = await uploadTo(team, "other.pdf", LANTERN);
     expect((await callOn(team, "add_document", { path })).text).toMatch(/operator/);

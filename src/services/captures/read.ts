@@ -29,8 +29,11 @@ export type ReadingCall = CallControl & Pick<Runtime, "longLived">;
 /** A caller may read any capture, unless the caller is remote. */
 export async function capturePath(given: string, settings: Settings): Promise<string> {
   if (!settings.http) return absolutePath(given);
-  const folders = [...settings.folders.map((folder) => folder.path), ...(settings.viewerFolders ?? [])];
-  return fileToSend(given, { ...settings, allowPaths: [...settings.allowPaths, ...folders] });
+  const { folders, viewerFolders = [], allowPaths } = settings;
+  const aliased = viewerFolders.find(({ alias }) => given.startsWith(alias));
+  const named = aliased ? aliased.path + given.slice(aliased.alias.length) : given;
+  const shared = [...folders, ...viewerFolders].map(({ path }) => path);
+  return fileToSend(named, { ...settings, allowPaths: [...allowPaths, ...shared] });
 }
 
 export async function readCapture<Name extends JobName>(job: Job<Name>, call: ReadingCall): Promise<ResultOf<Name>> {
