@@ -22,6 +22,10 @@ export interface DocumentChoice {
   /** The same for all versions of one specification. */
   family: string;
   file: string;
+  /** Other files with the same content. */
+  copies: string[];
+  /** For a document of several files, all of them in order. */
+  chapters?: string[];
   pages: number;
   sections: number;
   isBuiltIn: boolean;
@@ -47,6 +51,8 @@ export async function documentChoices(call: Call): Promise<{ documents: Document
     title: spec.identity.title,
     family: spec.family,
     file: spec.file,
+    copies: spec.copies,
+    chapters: spec.provenance.chapters?.map(({ file }) => file),
     pages: spec.summary.pageCount,
     sections: spec.summary.sectionCount,
     isBuiltIn: spec.isSealed,

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { describeWith } from "../support/requirements.ts";
+import { describeWith, needs } from "../support/requirements.ts";
 import { EXAMPLES, tempDir } from "../support/specwire.ts";
 import { expectSound, NEEDS_BROWSER, openPage, startViewer } from "../support/viewer.ts";
 
@@ -31,6 +31,15 @@ describeWith([NEEDS_BROWSER], "the library screen", () => {
     expect(readdirSync(library).sort()).toEqual(readdirSync(EXAMPLES).sort());
   });
 
+  it("is where each screen leads while it is empty", async () => {
+    const page = await openPage(await startViewer(["--specs", tempDir(), "--no-semantic"]));
+    for (const name of ["Search", "Read", "Find", "Compare", "Checklist"]) {
+      await page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name }).click();
+      await page.getByRole("link", { name: "See how to begin" }).click();
+      await page.getByRole("heading", { name: "Your library is empty" }).waitFor();
+    }
+  });
+
   it("says what could not be read and why, and takes dropped and chosen files", async () => {
     const library = tempDir({ "lantern.pdf": LANTERN, "cut off.pdf": LANTERN.subarray(0, 300), "notes.xlsx": "x" });
     const page = await openPage(await startViewer(["--specs", library, "--no-semantic"]), "#/library");
@@ -58,5 +67,14 @@ describeWith([NEEDS_BROWSER], "the library screen", () => {
     await page.getByLabel("Filter the documents").fill("LANTERN");
     const names = page.getByRole("region", { name: "Documents" }).getByRole("link");
     await expect.poll(() => names.allInnerTexts()).toEqual(["Lantern Service 1.0"]);
+  });
+});
+
+// The build takes the standards from the shared folder.
+describeWith([NEEDS_BROWSER, needs.shared], "the welcome", () => {
+  it("offers the built-in standards", async () => {
+    const page = await openPage(await startViewer(["--specs", tempDir(), "--no-semantic"]));
+    await page.getByRole("link", { name: "Read MQTT 5.0" }).click();
+    await page.getByRole("treeitem", { name: /MQTT Control Packet format/ }).waitFor();
   });
 });

@@ -147,6 +147,25 @@ describeWith([NEEDS_BROWSER], "the viewer's lists", () => {
     await expectSound(page, "test-cases");
   });
 
+  it("comes back to the link by which a long list was left", async () => {
+    const page = await openPage(viewer, "#/checklist?spec=new.md");
+    await page.locator(".long-list-chunk").nth(40).scrollIntoViewIfNeeded();
+    const row = page.getByRole("article").filter({ hasText: "cup c1010." });
+    await row.getByRole("link").press("Enter");
+    await page.locator("mark", { hasText: "cup c1010." }).waitFor();
+    await page.goBack();
+    const { y } = await row.locator("a:focus").boundingBox();
+    expect(y).toBeGreaterThan(0);
+    expect(y).toBeLessThan(page.viewportSize().height);
+  });
+
+  it("lists the text of a section that only the older version has", async () => {
+    const page = await openPage(viewer, "#/compare?from=new.md&to=old.md&kind=section+removed");
+    await page.getByRole("link", { name: "Show its changes" }).click();
+    await page.getByText(/^in section 3.* → \(none\)$/).waitFor();
+    await page.getByText("cup c0.").waitFor();
+  });
+
   it("leads from a table's requirement to its row", async () => {
     const page = await openPage(viewer, "#/checklist?spec=old.md&q=hum");
     await page.getByRole("article").getByRole("link").click();

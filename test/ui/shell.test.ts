@@ -51,6 +51,17 @@ describeWith([NEEDS_BROWSER], "the viewer's shell", () => {
     expect(await background()).toBe("rgb(22, 25, 30)");
   });
 
+  it("keeps the browser from opening a file that is dropped where none is taken", async () => {
+    const page = await openPage(viewer, "#/search");
+    const opensIt = await page.getByRole("searchbox").evaluate((field) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(["text"], "notes.txt"));
+      const init = { dataTransfer, bubbles: true, cancelable: true };
+      return ["dragover", "drop"].map((type) => field.dispatchEvent(new DragEvent(type, init)));
+    });
+    expect(opensIt).toEqual([false, false]);
+  });
+
   it("offers the broker's screen only when one is named", async () => {
     const page = await openPage(viewer, "#/broker");
     await page.getByText("--broker URL").waitFor();

@@ -69,6 +69,28 @@ describeWith([NEEDS_BROWSER], "the viewer's specifications", () => {
     await page.getByRole("heading", { name: "4.3.1 Overheating" }).waitFor();
   });
 
+  it("opens the result of what was typed, although Enter came before the answer", async () => {
+    const page = await open("#/search?q=whistle+boils");
+    await page.locator("article mark", { hasText: "whistle" }).waitFor();
+    const held = [];
+    await page.route("**/api/call", (route) => held.push(route), { times: 1 });
+    await page.getByRole("searchbox").fill("oolong");
+    await page.keyboard.press("Enter");
+    await expect.poll(() => held.length).toBe(1);
+    await held[0].continue();
+    await page.waitForURL(/#\/read/);
+    expect(await page.locator("article mark").textContent()).toMatch(/^Pour the oolong/);
+  });
+
+  it("selects the last occurrence where an address names one that is gone", async () => {
+    const page = await open("#/find?text=oolong&n=9999");
+    await page
+      .locator("article p", { hasText: `cup ${CHAPTERS}.` })
+      .locator("mark")
+      .waitFor();
+    expect(page.url()).toMatch(`n=${CHAPTERS}`);
+  });
+
   it("reads tables, figures and references, with the printed page on demand", async () => {
     const page = await open("#/read?spec=lantern&section=3.2");
     await page.getByRole("row", { name: /0x05 Fade O/ }).waitFor();

@@ -1,20 +1,9 @@
 import * as z from "zod";
 import { documentName } from "../../model/citation.ts";
 import { SpecwireError } from "../../model/errors.ts";
-import { audienceOf } from "../../services/audience.ts";
 import { exampleFiles } from "../../services/examples.ts";
-import { listDocuments } from "../../services/inventory.ts";
 import type { Call } from "../../services/runtime.ts";
 import { defineTool } from "../tool.ts";
-
-const listLibrary = defineTool({
-  name: "list_library",
-  title: "List the whole library",
-  description: "What list_indexed_specs gives, in one page.",
-  effect: "read",
-  input: z.object({}),
-  run: (_, context) => listDocuments({ ...context, audience: { ...audienceOf(context), most: () => Infinity } }, 0),
-});
 
 const addDroppedDocument = defineTool({
   name: "add_document",
@@ -44,4 +33,4 @@ async function add(file: string, { settings }: Call): Promise<{ name: string; pa
   return { name: documentName(summary.identity), path, known };
 }
 
-export const tools = [listLibrary, addDroppedDocument, addExamples];
+export const tools = [addDroppedDocument, addExamples];

@@ -8,7 +8,7 @@ import { locatePlace } from "../../services/places.ts";
 import { viewOutline, viewSection } from "../../services/section-view.ts";
 import { sectionArgument, specArgument } from "../specs/arguments.ts";
 import { findInSpecs } from "../specs/find-in-specs.ts";
-import { doubtNotes, isIndexing, searchNotes, versionNotes } from "../specs/search-notes.ts";
+import { doubtNotes, searchNotes, versionNotes } from "../specs/search-notes.ts";
 import { viewSpecPage } from "../specs/view-spec-page.ts";
 import { defineTool } from "../tool.ts";
 
@@ -55,7 +55,6 @@ const searchResults = defineTool({
     const doubts = doubtNotes(library, found);
     return {
       completedTo: found.query === query ? undefined : found.query,
-      isIndexing: isIndexing(library, found),
       doubts,
       notes: [...searchNotes(library, found).filter((note) => !doubts.includes(note)), ...versionNotes(found, shown)],
       results: hits.map((hit) => listedResult(hit, found)),

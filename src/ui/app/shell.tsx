@@ -70,8 +70,9 @@ function LoadedScreen({ screen }: { screen: Screen }): VNode {
 function Missing({ name }: { name: string }): VNode {
   const toolset = SCREENS.find((each) => each.name === (name || "search"))?.toolsets[0];
   if (!toolset) return <Empty title="There is no such page">Choose one in the bar above.</Empty>;
+  const off = name ? "This screen is off" : "None of the toolsets that are on has a screen";
   return (
-    <Empty title={toolset === "broker" ? "No broker is named" : "This screen is off"}>
+    <Empty title={toolset === "broker" ? "No broker is named" : off}>
       <p>
         Start specwire with <code>{toolset === "broker" ? "--broker URL" : `--toolsets +${toolset}`}</code>.
       </p>

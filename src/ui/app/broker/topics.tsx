@@ -1,9 +1,9 @@
 import type { SubmitEventHandler, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GapReport } from "../../../services/broker/messages.ts";
-import { TextFilter } from "../components/list-controls.tsx";
 import { counted } from "../components/list-parts.tsx";
 import { Answered, Empty, Notes } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { clock, POLL_MS } from "./broker-parts.tsx";

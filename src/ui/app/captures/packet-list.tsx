@@ -3,11 +3,12 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { call } from "../api.ts";
 import { Select } from "../components/controls.tsx";
 import { Empty, ErrorNote, Loading } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { VirtualList } from "../components/virtual-list.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { grouped, type Packet, useCapture, wholeNumber } from "./capture.ts";
-import { ConnectionSelect, FilterField } from "./parts.tsx";
+import { ConnectionSelect } from "./parts.tsx";
 import { useFilter } from "./use-filter.ts";
 import { type PacketPages, usePacketPages } from "./use-packet-pages.ts";
 
@@ -157,7 +158,7 @@ function Filters(): VNode {
   };
   return (
     <div class="toolbar capture-toolbar">
-      <FilterField placeholder="Text, att|smp, findings, 10-40, -term" />
+      <TextFilter placeholder="Text, att|smp, findings, 10-40, -term" />
       <ConnectionSelect />
       <Select
         label="Protocol"

@@ -4,7 +4,7 @@ import type { Severity } from "../../../captures/journal.ts";
 import type { Clause } from "../../../services/clauses.ts";
 import { shortened } from "../../../services/wording.ts";
 import { CitationLink } from "../components/citation-link.tsx";
-import { SearchField, Select } from "../components/controls.tsx";
+import { Select } from "../components/controls.tsx";
 import { Quote } from "../components/quote.tsx";
 import { setParams, useRoute } from "../router.ts";
 import { frameHref, useCapture } from "./capture.ts";
@@ -91,18 +91,6 @@ export function ConnectionSelect(): VNode | null {
       value={conn}
       choices={[{ value: "", label: "All" }, ...choices]}
       onChange={(value) => setParams({ conn: value })}
-    />
-  );
-}
-
-export function FilterField({ placeholder }: { placeholder: string }): VNode {
-  const { q = "" } = useRoute().params;
-  return (
-    <SearchField
-      label="Filter"
-      placeholder={placeholder}
-      value={q}
-      onChange={(value) => setParams({ q: value }, { replace: true })}
     />
   );
 }

@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { PLOT_KINDS, type Plot as PlotData } from "../../../captures/views/plot.ts";
 import { Plot } from "../charts/plot.tsx";
 import { Answered, Empty, Notes } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { navigate } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { frameHref, useCapture } from "./capture.ts";
-import { ConnectionSelect, FilterField, Scroller } from "./parts.tsx";
+import { ConnectionSelect, Scroller } from "./parts.tsx";
 import { useFilter } from "./use-filter.ts";
 
 export function Plots(): VNode {
@@ -13,7 +14,7 @@ export function Plots(): VNode {
   return (
     <>
       <div class="toolbar capture-toolbar">
-        <FilterField placeholder="Filter: an address, handle, name, or topic filter" />
+        <TextFilter placeholder="Filter: an address, handle, name, or topic filter" />
         <ConnectionSelect />
       </div>
       <Scroller>

@@ -6,10 +6,11 @@ import { count } from "../../../services/wording.ts";
 import { lastText, trafficText } from "../../../tools/wire/topic-text.ts";
 import { Icon } from "../components/icon.tsx";
 import { Answered, Empty, Notes } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { useGrowing } from "../components/use-growing.ts";
 import { useCall } from "../use-call.ts";
 import { grouped, tabHref, useCapture } from "./capture.ts";
-import { ConnectionSelect, FilterField, Scroller } from "./parts.tsx";
+import { ConnectionSelect, Scroller } from "./parts.tsx";
 import { useFilter } from "./use-filter.ts";
 
 const MAX_NAME_CHARS = 200;
@@ -21,7 +22,7 @@ export function Topics(): VNode {
   return (
     <>
       <div class="toolbar capture-toolbar">
-        <FilterField placeholder="Topic filter, such as home/+/temperature or home/#" />
+        <TextFilter placeholder="Topic filter, such as home/+/temperature or home/#" />
         <ConnectionSelect />
       </div>
       <Scroller>

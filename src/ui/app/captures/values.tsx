@@ -4,10 +4,11 @@ import type { ValueRow } from "../../../captures/views/values.ts";
 import { hex, visibleLine } from "../../../protocols/field.ts";
 import { joined, shortened } from "../../../services/wording.ts";
 import { Answered, Empty, Notes } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { grouped, useCapture } from "./capture.ts";
-import { ConnectionSelect, FilterField, FrameLinks, Scroller } from "./parts.tsx";
+import { ConnectionSelect, FrameLinks, Scroller } from "./parts.tsx";
 import { PlotGrid } from "./plots.tsx";
 import { useFilter } from "./use-filter.ts";
 
@@ -19,7 +20,7 @@ export function Values(): VNode {
   return (
     <>
       <div class="toolbar capture-toolbar">
-        <FilterField placeholder="Filter: a handle, UUID, name, or topic filter such as home/#" />
+        <TextFilter placeholder="Filter: a handle, UUID, name, or topic filter such as home/#" />
         <ConnectionSelect />
       </div>
       <ValuePages key={filter} filter={filter} />

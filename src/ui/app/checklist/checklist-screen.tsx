@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { type ArgsOf, download } from "../api.ts";
-import { type Choice, Tabs } from "../components/controls.tsx";
-import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
+import { Tabs } from "../components/controls.tsx";
+import { DocumentSelect, ExportButtons, ParamSelect, ScopeSelects } from "../components/list-controls.tsx";
 import { Answered, Empty } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { href, hrefWith, useRoute } from "../router.ts";
-import { useDocuments } from "../specs/documents.tsx";
+import { LibraryNote, useDocuments } from "../specs/documents.tsx";
 import { useCall } from "../use-call.ts";
 import { Requirements } from "./requirements.tsx";
 import { TestCases } from "./test-cases.tsx";
@@ -13,17 +14,14 @@ type Level = ArgsOf<"list_all_requirements">["level"];
 
 const LEVELS = (["shall", "should", "may", "conditional"] satisfies Level[]).map((value) => ({ value, label: value }));
 
-export function Screen(): VNode | null {
-  const listing = useDocuments();
-  return <Answered call={listing}>{() => <Checklist choices={listing.choices} />}</Answered>;
-}
-
-function Checklist({ choices }: { choices: Choice[] }): VNode {
+export function Screen(): VNode {
   const { spec, section, role, level, q: text, tab } = useRoute().params;
   const showsTests = tab === "tests";
   const asked = spec ? { spec, section, role, level: level as Level } : undefined;
   const requirements = useCall("list_all_requirements", showsTests ? undefined : asked);
   const tests = useCall("list_all_tests", showsTests && spec ? { spec, section } : undefined);
+  const shown = showsTests ? tests : requirements;
+  const listing = useDocuments({ onIndexed: shown.error && shown.reload });
 
   const tabs = [
     { label: "Requirements", href: hrefWith({ tab: undefined }), isCurrent: !showsTests },
@@ -32,7 +30,7 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
   return (
     <>
       <div class="toolbar list-toolbar">
-        <DocumentSelect label="Document" param="spec" choices={choices} />
+        <DocumentSelect label="Document" param="spec" choices={listing.choices} />
         {asked && (
           <>
             <ScopeSelects spec={asked.spec} withRole={!showsTests} />
@@ -47,7 +45,8 @@ function Checklist({ choices }: { choices: Choice[] }): VNode {
           </>
         )}
       </div>
-      {asked ? <Tabs label="Lists" tabs={tabs} /> : <Start />}
+      <LibraryNote listing={listing} />
+      {asked ? <Tabs label="Lists" tabs={tabs} /> : <Answered call={listing}>{() => <Start />}</Answered>}
       {showsTests ? (
         <Answered call={tests}>{(answer) => <TestCases answer={answer} text={text} />}</Answered>
       ) : (

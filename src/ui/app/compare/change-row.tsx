@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
+import { citedSection } from "../../../model/citation.ts";
 import type { TextRange } from "../../../reading/marks/letters.ts";
 import { runsOf } from "../../../reading/marks/runs.ts";
 import type { CitedChange, CitedSide } from "../../../services/compare.ts";
 import { CitationLink } from "../components/citation-link.tsx";
+import { hrefWith } from "../router.ts";
 import { Text } from "../specs/text.tsx";
 import { changedWords } from "./changed-words.ts";
 
@@ -49,6 +51,9 @@ function Side({ side, changed, Mark, isSection }: SideProps): VNode {
       </p>
       <p class="change-place small">
         <CitationLink citation={citation} quote={isSection ? undefined : text.replace(/^Columns: /, "")} />
+        {isSection && !changed && (
+          <a href={hrefWith({ section: citedSection(citation), kind: undefined, q: undefined })}>Show its changes</a>
+        )}
         {!isSection && <span class="muted ellipsis">{citation.path.at(-1)?.replace(`${citation.section} `, "")}</span>}
       </p>
     </div>

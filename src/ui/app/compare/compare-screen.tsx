@@ -3,35 +3,29 @@ import { useMemo } from "preact/hooks";
 import type { DocumentChoice } from "../../../services/browse.ts";
 import { filterChanges } from "../../../tools/viewer/list-filters.ts";
 import { type DataOf, download } from "../api.ts";
-import type { Choice } from "../components/controls.tsx";
-import { DocumentSelect, ExportButtons, ScopeSelects, TextFilter } from "../components/list-controls.tsx";
+import { DocumentSelect, ExportButtons, ScopeSelects } from "../components/list-controls.tsx";
 import { AnswerNotes, Tally } from "../components/list-parts.tsx";
 import { LongList } from "../components/long-list.tsx";
 import { Answered, Empty } from "../components/states.tsx";
+import { TextFilter } from "../components/text-filter.tsx";
 import { href, setParams, useRoute } from "../router.ts";
-import { useDocuments } from "../specs/documents.tsx";
+import { LibraryNote, useDocuments } from "../specs/documents.tsx";
 import { useCall } from "../use-call.ts";
 import { ChangeRow } from "./change-row.tsx";
 
 const MAX_SUGGESTIONS = 12;
 
-export function Screen(): VNode | null {
-  const listing = useDocuments();
-  return (
-    <Answered call={listing}>{({ documents }) => <Compare documents={documents} choices={listing.choices} />}</Answered>
-  );
-}
-
-function Compare({ documents, choices }: { documents: DocumentChoice[]; choices: Choice[] }): VNode {
+export function Screen(): VNode {
   const { from, to, section, role, kind, q: text } = useRoute().params;
   const kinds = useMemo(() => (kind ? kind.split(",") : []), [kind]);
   const asked = from && to ? { from, to, section, role } : undefined;
   const comparison = useCall("list_all_changes", asked);
+  const listing = useDocuments({ onIndexed: comparison.error && comparison.reload });
   return (
     <>
       <div class="toolbar list-toolbar">
-        <DocumentSelect label="From" param="from" choices={choices} />
-        <DocumentSelect label="To" param="to" choices={choices} />
+        <DocumentSelect label="From" param="from" choices={listing.choices} />
+        <DocumentSelect label="To" param="to" choices={listing.choices} />
         {asked && (
           <>
             <ScopeSelects spec={asked.to} />
@@ -43,7 +37,8 @@ function Compare({ documents, choices }: { documents: DocumentChoice[]; choices:
           </>
         )}
       </div>
-      {!asked && <Start documents={documents} />}
+      <LibraryNote listing={listing} />
+      {!asked && <Answered call={listing}>{({ documents }) => <Start documents={documents} />}</Answered>}
       <Answered call={comparison}>{(answer) => <Changes answer={answer} kinds={kinds} text={text} />}</Answered>
     </>
   );
@@ -66,6 +61,7 @@ function Start({ documents }: { documents: DocumentChoice[] }): VNode {
           </a>
         ))}
       </div>
+      {pairs.length > MAX_SUGGESTIONS && <p class="small">Choose any other two above.</p>}
       {pairs.length === 0 && <a href={href("library")}>Add two versions of a specification</a>}
     </Empty>
   );
@@ -113,8 +109,8 @@ function Changes({
       {rows.length === 0 && <Empty title={items.length === 0 ? "No changes" : "No change fits the filters"} />}
       <LongList rows={rows}>{(change, index) => <ChangeRow key={index} {...change} />}</LongList>
       <p class="compare-limits muted small">
-        Layout, numbering, moves of plain text, pictures, and front and back matter are not compared. Choose a section
-        that was added or removed to list its plain text too.
+        Layout, numbering, moves of plain text, pictures, and front and back matter are not compared. The plain text of
+        a section that was added or removed is listed when that section is chosen.
       </p>
     </div>
   );

@@ -2,6 +2,20 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "./icon.tsx";
 
+/** A browser would leave the page for a file that is dropped where nothing takes it. */
+export function refuseStrayFiles(): void {
+  const refuse = (event: DragEvent): void => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    event.dataTransfer.dropEffect = "none";
+  };
+  for (const type of ["dragover", "drop"] as const) addEventListener(type, refuse, { capture: true });
+}
+
+function carriesFiles(event: DragEvent): event is DragEvent & { dataTransfer: DataTransfer } {
+  return event.dataTransfer?.types.includes("Files") ?? false;
+}
+
 /** Takes files that are dropped anywhere on the page. @returns whether some are being dragged over it */
 export function useDroppedFiles(onFiles: (files: File[]) => void): boolean {
   const [isOver, setOver] = useState(false);
@@ -10,8 +24,9 @@ export function useDroppedFiles(onFiles: (files: File[]) => void): boolean {
   useEffect(() => {
     const unmount = new AbortController();
     const onDrag = (event: DragEvent): void => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
+      if (!carriesFiles(event)) return;
       event.preventDefault();
+      event.dataTransfer.dropEffect = "copy";
       setOver(event.type === "dragover");
       if (event.type === "drop") latest.current([...event.dataTransfer.files]);
     };

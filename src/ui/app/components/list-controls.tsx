@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { setParams, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
-import { type Choice, SearchField, Select } from "./controls.tsx";
+import { type Choice, Select } from "./controls.tsx";
 import { Icon } from "./icon.tsx";
 
 const INDENT = "\u2003";
@@ -59,11 +59,6 @@ export function ScopeSelects({ spec, withRole = true }: { spec: string; withRole
   );
 }
 
-export function TextFilter({ label }: { label: string }): VNode {
-  const { q = "" } = useRoute().params;
-  return <SearchField label={label} value={q} onChange={(typed) => setParams({ q: typed }, { replace: true })} />;
-}
-
 interface ExportProps {
   fileName: string;
   save(format: string, fileName: string): Promise<void>;
@@ -74,7 +69,9 @@ export function ExportButtons({ fileName, save, formats = FORMATS }: ExportProps
   const [problem, setProblem] = useState("");
   const start = (format: string, extension: string): void => {
     setProblem("");
-    save(format, `${fileName.replace(/[^\w.@-]+/g, "-")}.${extension}`).catch((error) => setProblem(error.message));
+    save(format, `${fileName.replace(/[^\p{L}\p{N}_.@-]+/gu, "-")}.${extension}`).catch((error) =>
+      setProblem(error.message),
+    );
   };
   return (
     <span class="export-buttons">

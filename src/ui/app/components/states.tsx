@@ -46,7 +46,7 @@ export function ErrorNote({ message, onRetry }: { message: string; onRetry?: () 
     <div class="note error" role="alert">
       <Icon name="warning" />
       <div>
-        <p>{problem}</p>
+        <Message text={problem!} />
         {quoted.length > 0 && <Quote text={quoted.join("\n")} />}
       </div>
       {onRetry && (
@@ -66,9 +66,14 @@ export function Notes({ notes, tone = "warning" }: { notes?: string[]; tone?: "w
       <Icon name={tone} />
       <div>
         {notes.map((note) => (
-          <p key={note}>{note}</p>
+          <Message key={note} text={note} />
         ))}
       </div>
     </div>
   );
+}
+
+/** A tool's message, with what it puts in backticks as code. */
+export function Message({ text }: { text: string }): VNode {
+  return <p>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</p>;
 }

@@ -1,5 +1,6 @@
 import type { AriaAttributes, ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useSize } from "./use-size.ts";
 
 interface VirtualListProps {
   label: string;
@@ -27,7 +28,7 @@ export function VirtualList(props: VirtualListProps): VNode {
   const { label, count, rowHeight, renderRow, selected, onSelect, onRange, treeItem } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [viewHeight, setViewHeight] = useState(0);
+  const viewHeight = useSize(scroller, "clientHeight");
   const [wantedOffset, setOffset] = useState(0);
 
   const fullHeight = count * rowHeight;
@@ -43,14 +44,6 @@ export function VirtualList(props: VirtualListProps): VNode {
     setOffset(bounded);
     scroller.current!.scrollTop = bounded / scale;
   };
-
-  useLayoutEffect(() => {
-    const measure = (): void => setViewHeight(scroller.current!.clientHeight);
-    const observer = new ResizeObserver(measure);
-    observer.observe(scroller.current!);
-    measure();
-    return () => observer.disconnect();
-  }, []);
 
   useLayoutEffect(() => {
     if (selected === undefined || selected < 0 || selected >= count || viewHeight === 0) return;

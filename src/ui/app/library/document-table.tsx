@@ -1,29 +1,25 @@
 import type { VNode } from "preact";
-import { documentName } from "../../../model/citation.ts";
+import type { DocumentChoice } from "../../../services/browse.ts";
 import { count, someOf } from "../../../services/wording.ts";
 import type { DataOf } from "../api.ts";
-import { SearchField } from "../components/controls.tsx";
-import { href, setParams, useRoute } from "../router.ts";
+import { TextFilter } from "../components/text-filter.tsx";
+import { href, useRoute } from "../router.ts";
 
-type List = DataOf<"list_library">;
 type Doubts = DataOf<"check_index_status">["doubtful"];
 
-export function DocumentTable({ list, doubts }: { list: List; doubts: Doubts }): VNode | null {
+export function DocumentTable({ documents, doubts }: { documents: DocumentChoice[]; doubts: Doubts }): VNode | null {
   const { q: filter = "" } = useRoute().params;
-  if (list.total === 0) return null;
+  const own = documents.filter(({ isBuiltIn }) => !isBuiltIn);
+  if (own.length === 0) return null;
   const wanted = filter.trim().toLowerCase();
-  const shown = list.documents.filter((document) =>
-    [documentName(document), document.title, document.file].some((text) => text.toLowerCase().includes(wanted)),
+  const shown = own.filter(({ name, title, file, chapters = [], copies }) =>
+    [name, title, file, ...chapters, ...copies].some((text) => text.toLowerCase().includes(wanted)),
   );
   const doubtsByFile = new Map(doubts.map(({ file, problems }) => [file, problems.map(({ message }) => message)]));
   return (
     <section class="stack" aria-label="Documents">
       <div class="row">
-        <SearchField
-          label="Filter the documents"
-          value={filter}
-          onChange={(q) => setParams({ q }, { replace: true })}
-        />
+        <TextFilter label="Filter the documents" />
       </div>
       <table class="table">
         <thead>
@@ -36,7 +32,7 @@ export function DocumentTable({ list, doubts }: { list: List; doubts: Doubts }):
         </thead>
         <tbody>
           {shown.map((document) => (
-            <DocumentRow key={document.file} document={document} doubts={doubtsByFile.get(document.file)} />
+            <DocumentRow key={document.spec} document={document} doubts={doubtsByFile.get(document.file)} />
           ))}
         </tbody>
       </table>
@@ -45,12 +41,12 @@ export function DocumentTable({ list, doubts }: { list: List; doubts: Doubts }):
   );
 }
 
-function DocumentRow({ document, doubts }: { document: List["documents"][number]; doubts?: string[] }): VNode {
-  const { file, chapters, copies, title, pages, sections } = document;
+function DocumentRow({ document, doubts }: { document: DocumentChoice; doubts?: string[] }): VNode {
+  const { spec, name, file, chapters, copies, title, pages, sections } = document;
   return (
     <tr>
       <th scope="row" class="library-name">
-        <a href={href("read", { spec: file })}>{documentName(document)}</a>
+        <a href={href("read", { spec })}>{name}</a>
       </th>
       <td class="library-path">
         {title}

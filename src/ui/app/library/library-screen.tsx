@@ -42,7 +42,7 @@ function isEmpty({ fresh, new: added, changed, failed, unread }: Status): boolea
 
 function Contents(props: { status: Status; additions: Additions; onChange(): void }): VNode {
   const { status, additions, onChange } = props;
-  const list = useCall("list_library", {});
+  const list = useCall("list_document_choices", {});
   // A changed file, or what OCR has read, changes the list and not its length.
   useEffect(list.reload, [status.documents, status.fresh.length, status.progress?.phase]);
   return (
@@ -50,7 +50,9 @@ function Contents(props: { status: Status; additions: Additions; onChange(): voi
       <IndexProgress status={status} />
       <AddDocuments additions={additions} />
       <UnreadFiles status={status} onRetried={onChange} />
-      <Answered call={list}>{(data) => <DocumentTable list={data} doubts={status.doubtful} />}</Answered>
+      <Answered call={list}>
+        {({ documents }) => <DocumentTable documents={documents} doubts={status.doubtful} />}
+      </Answered>
     </>
   );
 }

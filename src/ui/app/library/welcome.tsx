@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { DocumentChoice } from "../../../services/browse.ts";
 import { Icon } from "../components/icon.tsx";
 import { Notes } from "../components/states.tsx";
 import { href } from "../router.ts";
 import { useSetup } from "../setup.ts";
+import { useDocuments } from "../specs/documents.tsx";
 import type { Additions } from "./additions.tsx";
 
 interface WelcomeProps {
@@ -16,6 +18,7 @@ interface WelcomeProps {
 /** The way in, while the library is empty. */
 export function Welcome({ additions, folders, problems, children }: WelcomeProps): VNode {
   const { exampleCaptures, readOnly, isTeamServer, toolsets } = useSetup();
+  const builtIn = useDocuments().data?.documents.filter(({ isBuiltIn }) => isBuiltIn) ?? [];
   return (
     <div class="stack welcome">
       <h2>Your library is empty</h2>
@@ -56,7 +59,29 @@ export function Welcome({ additions, folders, problems, children }: WelcomeProps
             </div>
           </section>
         )}
+        {builtIn.length > 0 && <BuiltInStandards standards={builtIn} />}
       </div>
     </div>
+  );
+}
+
+function BuiltInStandards({ standards }: { standards: DocumentChoice[] }): VNode {
+  return (
+    <section class="card stack welcome-standards">
+      <h3>
+        <Icon name="search" /> Use the built-in standards
+      </h3>
+      <p class="muted grow">They come with specwire, and need no file.</p>
+      <div class="row">
+        {standards.map(({ spec, name }) => (
+          <a key={spec} class="button" href={href("read", { spec })}>
+            Read {name}
+          </a>
+        ))}
+        <a class="button" href={href("search")}>
+          Search them
+        </a>
+      </div>
+    </section>
   );
 }

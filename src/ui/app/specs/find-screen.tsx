@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { formatCitation } from "../../../model/citation.ts";
 import { count } from "../../../services/wording.ts";
 import type { DataOf } from "../api.ts";
@@ -33,6 +33,10 @@ export function Screen(): VNode {
   const inView = useCall("list_occurrences", isApart ? windowAt(firstRow) : undefined);
 
   const found = atSelected.data;
+  // An old address can name an occurrence that is gone.
+  useLayoutEffect(() => {
+    if (found && found.total > 0 && wanted >= found.total && !atSelected.loading) select(found.total - 1);
+  }, [found, wanted]);
   const rows = useMemo(() => new Map<number, Found["occurrences"][number]>(), [found?.text, found?.total, spec]);
   for (const { data, loading } of [atSelected, inView]) {
     if (data && !loading)
@@ -43,7 +47,7 @@ export function Screen(): VNode {
 
   return (
     <>
-      <QueryBar label="Find a literal text" param="text" count={found?.total ?? 0} opens={opens} />
+      <QueryBar label="Find a literal text" param="text" answer={atSelected} count={found?.total ?? 0} opens={opens} />
       {!text && (
         <Empty title="Find every occurrence" icon="search">
           <p>The text is matched in any case, within words, and across line breaks and hyphens.</p>
@@ -57,7 +61,7 @@ export function Screen(): VNode {
               <Notes notes={[...data.notes, ...data.readingProblems]} />
             </Empty>
           ) : (
-            <div class="split spec-listing">
+            <div class="split spec-listing" aria-busy={atSelected.loading}>
               <div class="pane">
                 <Summary found={data} />
                 <VirtualList

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCitation } from "../../../model/citation.ts";
 import type { PageBox } from "../../../reading/pictures/printed-text.ts";
 import { Answered } from "../components/states.tsx";
+import { useSize } from "../components/use-size.ts";
 import { Control } from "./control.tsx";
 import { showMark } from "./show-mark.ts";
 import { type PagePicture, type PictureArgs, pictureWidth, usePicture } from "./use-picture.ts";
@@ -31,15 +32,8 @@ const PADDING = 1;
 
 export function PageFrame({ query, boxes, ahead = [], onTurn, title, notes }: PageFrameProps): VNode {
   const scroller = useRef<HTMLElement>(null);
-  const [paneWidth, setPaneWidth] = useState(0);
+  const paneWidth = useSize(scroller, "clientWidth");
   const [zoom, setZoom] = useState(1);
-  useLayoutEffect(() => {
-    const measure = (): void => setPaneWidth(scroller.current!.clientWidth);
-    const observer = new ResizeObserver(measure);
-    observer.observe(scroller.current!);
-    measure();
-    return () => observer.disconnect();
-  }, []);
 
   const cssWidth = Math.floor(zoom * Math.min(MAX_FITTED, paneWidth - 2 * MARGIN));
   const width = pictureWidth(cssWidth);

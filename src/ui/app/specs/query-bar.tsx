@@ -1,14 +1,18 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { SearchField, Select } from "../components/controls.tsx";
 import { navigate, setParams, useRoute } from "../router.ts";
-import { useDocuments } from "./documents.tsx";
+import type { Calling } from "../use-call.ts";
+import { LibraryNote, useDocuments } from "./documents.tsx";
 import { numberIn } from "./links.ts";
 
 interface QueryBarProps {
   label: string;
   /** The parameter that holds what is typed. */
   param: string;
-  /** How many entries the list below has. */
+  /** The call that gives the list below. */
+  answer: Calling<unknown>;
+  /** How many entries that has. */
   count: number;
   /** Where Enter leads. */
   opens?: string;
@@ -34,31 +38,42 @@ export function stepByKey(event: KeyboardEvent, selected: number, count: number)
 }
 
 /** A field whose text is in the address, with a choice of document. Typing leaves no trail for Back. */
-export function QueryBar({ label, param, count, opens }: QueryBarProps): VNode {
+export function QueryBar({ label, param, answer, count, opens }: QueryBarProps): VNode {
   const { params } = useRoute();
   const selected = useSelected(count);
-  const { choices } = useDocuments(params.spec);
+  // A list in which someone has chosen an entry must not change under them.
+  const listing = useDocuments({ chosen: params.spec, onIndexed: params.n ? undefined : answer.reload });
+  // Enter is often quicker than the answer, and must not open an entry of the last one.
+  const [isOpening, setOpening] = useState(false);
+  useLayoutEffect(() => {
+    if (!isOpening || answer.loading) return;
+    setOpening(false);
+    if (opens) navigate(opens);
+  }, [isOpening, answer.loading]);
   const anew = { n: undefined, turned: undefined };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
-    if (event.key === "Enter" && opens) navigate(opens);
+    setOpening(event.key === "Enter");
     stepByKey(event, selected, count);
   };
   return (
-    <search class="toolbar">
-      <SearchField
-        label={label}
-        value={params[param] ?? ""}
-        onChange={(text) => setParams({ [param]: text, ...anew }, { replace: true })}
-        onKeyDown={onKeyDown}
-        takesFocus
-      />
-      <Select
-        label="In"
-        value={params.spec ?? ""}
-        choices={[{ value: "", label: "All documents" }, ...choices]}
-        onChange={(spec) => setParams({ spec, ...anew })}
-      />
-    </search>
+    <>
+      <search class="toolbar">
+        <SearchField
+          label={label}
+          value={params[param] ?? ""}
+          onChange={(text) => setParams({ [param]: text, ...anew }, { replace: true })}
+          onKeyDown={onKeyDown}
+          takesFocus
+        />
+        <Select
+          label="In"
+          value={params.spec ?? ""}
+          choices={[{ value: "", label: "All documents" }, ...listing.choices]}
+          onChange={(spec) => setParams({ spec, ...anew })}
+        />
+      </search>
+      <LibraryNote listing={listing} />
+    </>
   );
 }

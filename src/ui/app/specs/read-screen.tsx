@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { formatCitation } from "../../../model/citation.ts";
 import type { Place } from "../../../services/places.ts";
 import type { SectionLink } from "../../../services/section-view.ts";
@@ -22,12 +22,20 @@ export function Screen(): VNode {
 }
 
 function Reader({ place, wantsPage }: { place: Place; wantsPage: boolean }): VNode {
-  // The page tells which document of a file is meant, and no later one changes that.
-  const [document] = useState({ spec: place.spec, page: place.page });
+  // The page tells which document of a file is meant. The outline stays until a section of another is shown.
+  const [document, setDocument] = useState({ spec: place.spec, page: place.page });
   const outline = useCall("get_whole_outline", document);
   const section = useCall("get_section_blocks", place);
   const spec = outline.data?.spec ?? place.spec;
-  const { choices } = useDocuments(spec);
+  const shownSpec = section.data?.sections[0]?.place.spec;
+  useLayoutEffect(() => {
+    if (outline.data && shownSpec && shownSpec !== spec) setDocument({ spec: shownSpec, page: place.page });
+  }, [shownSpec]);
+  const retry = (): void => {
+    outline.reload();
+    section.reload();
+  };
+  const { choices } = useDocuments({ chosen: spec, onIndexed: outline.error && retry });
   /** In a narrow window, the outline takes the text's place. */
   const [isAtOutline, setAtOutline] = useState(false);
 
@@ -83,7 +91,7 @@ function Reader({ place, wantsPage }: { place: Place; wantsPage: boolean }): VNo
         )}
       </div>
       {outline.error ? (
-        <ErrorNote message={outline.error.message} onRetry={() => [outline, section].map(({ reload }) => reload())} />
+        <ErrorNote message={outline.error.message} onRetry={retry} />
       ) : (
         <div class={isAtOutline ? "reader at-outline" : "reader"}>
           <nav class="pane reader-outline" aria-label="Sections">

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ListedResult } from "../../../services/browse.ts";
 import type { DataOf } from "../api.ts";
 import { CitationLink } from "../components/citation-link.tsx";
-import { Answered, Empty, Notes } from "../components/states.tsx";
+import { Answered, Empty, Message, Notes } from "../components/states.tsx";
 import { href, useRoute } from "../router.ts";
 import { useCall } from "../use-call.ts";
 import { placeHref } from "./links.ts";
@@ -13,20 +13,16 @@ import { Text } from "./text.tsx";
 
 type Found = DataOf<"search_as_typed">;
 
-const WHILE_INDEXING_MS = 3000;
-
 export function Screen(): VNode {
   const { q = "", spec } = useRoute().params;
   const query = q.trim();
-  const search = useCall("search_as_typed", query ? { query, spec } : undefined, {
-    againAfterMs: ({ isIndexing, results }) => (isIndexing && results.length === 0 ? WHILE_INDEXING_MS : undefined),
-  });
+  const search = useCall("search_as_typed", query ? { query, spec } : undefined);
   const results = search.data?.results ?? [];
   const selected = useSelected(results.length);
   const opens = results[selected] && placeHref(results[selected].place);
   return (
     <>
-      <QueryBar label="Search the specifications" param="q" count={results.length} opens={opens} />
+      <QueryBar label="Search the specifications" param="q" answer={search} count={results.length} opens={opens} />
       {!query && <Introduction />}
       <Answered call={search} keepsLast>
         {(found) =>
@@ -61,11 +57,11 @@ function NothingFound({ found, findHref }: { found: Found; findHref: string }): 
       <p>
         Try other words, or <a href={findHref}>find these letters within words</a>.
       </p>
-      {[...found.doubts, ...found.notes].map((note) => (
-        <p key={note} class="small">
-          {note}
-        </p>
-      ))}
+      <div class="stack small">
+        {[...found.doubts, ...found.notes].map((note) => (
+          <Message key={note} text={note} />
+        ))}
+      </div>
     </Empty>
   );
 }
@@ -106,7 +102,7 @@ function Results({
       </ol>
       <footer class="results-notes small muted">
         {notes.map((note) => (
-          <p key={note}>{note}</p>
+          <Message key={note} text={note} />
         ))}
       </footer>
     </div>
