@@ -81,6 +81,7 @@ it.each([
   [["search", "lamp", "--mode", "semantic", "--no-semantic"], "With --mode bm25"],
   [["search", "lamp", "--top-k", "0"], "Invalid --top-k 0"],
   [["lookup", "zzzz"], "`specwire search` finds other wordings"],
+  [["mqtt", "pub", "a", "b", "--wait", "x"], "--wait, --max-chars."],
   [["page", "lantern"], "Give a PAGE or a --figure."],
   [["capture", `${EXAMPLES}/../captures/lamp-pairing.btsnoop`, "--view", "gatt", "--frame", "1"], "Leave out --view."],
   [["call", "get_spec_section", "{}"], "get_spec_section takes spec, section, include_subsections"],

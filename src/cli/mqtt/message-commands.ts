@@ -13,6 +13,12 @@ import { withSession } from "../session.ts";
 import { printable } from "../terminal.ts";
 import { addBrokerFlags, type SettingsOf, secondsOf, untilInterrupted } from "./own-act.ts";
 
+interface PubFlags {
+  file?: string;
+  wait?: string;
+  maxChars?: string;
+}
+
 export function addMessageCommands(group: Command, settingsOf: SettingsOf): void {
   const topics = group
     .command("topics")
@@ -47,12 +53,14 @@ export function addMessageCommands(group: Command, settingsOf: SettingsOf): void
     .argument("<topic>")
     .argument("[payload]", "'' for an empty one")
     .option("--file <path>", "take the payload's bytes from this file, or from stdin with -")
-    .option("--wait <seconds>", "send it as a request, and wait so long for the response");
+    .option("--wait <seconds>", "send it as a request, and wait so long for the response")
+    .option("--max-chars <number>", "show so much of that response (default: all)");
   const pubArgs = addBrokerFlags(pub, publishTool, ["topic", "payload"]);
-  pub.action(async (topic: string, payload: string | undefined, { file, wait }: { file?: string; wait?: string }) => {
+  pub.action(async (topic: string, payload: string | undefined, { file, wait, maxChars }: PubFlags) => {
     if ((file === undefined) === (payload === undefined)) pub.error("Give either a payload or --file.");
     const content = file === undefined ? { payload } : { payload: await base64Of(file), encoding: "base64" };
-    const args = { ...pubArgs(), topic, ...content, seconds: wait };
+    const request = wait === undefined ? {} : { seconds: wait, max_chars: maxChars };
+    const args = { ...pubArgs(), topic, ...content, ...request };
     const tool = wait === undefined ? publishTool : requestTool;
     return withSession(pub, (call) => call(tool.name, args), settingsOf(pub));
   });
