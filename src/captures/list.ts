@@ -63,6 +63,8 @@ export interface PageOptions {
   withBytes?: boolean;
   showSecrets?: boolean;
   hindsight?: Hindsight;
+  /** How much of the file that hindsight knows. What is kept of a page must not outlast it, and a file can grow meanwhile. */
+  analysedBytes?: number;
 }
 
 export interface ListOptions extends CaptureOptions, PacketFilter, PageOptions {

@@ -164,6 +164,23 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
     expect(threads).toHaveLength(READINGS.length);
   });
 
+  it("does not keep the marks of an analysis during which the file grew", async () => {
+    const { connect, connack, subscribe, suback, publish } = mqttPackets("5.0");
+    const log = new TcpLog().open().client(connect()).server(connack()).client(subscribe("a/#"));
+    log.wait(60).client(publish(0, "a"));
+    filepath = captureFile(gzipSync(pcap(1, log.frames)));
+    const grown = gzipSync(pcap(1, log.server(suback()).frames));
+    const marked = async (caller) =>
+      (await selectPackets({ filepath }, { filter: "findings", offset: 0, limit: 50 }, caller)).packets;
+    const command = { ...call, oneShot: true };
+    const before = await marked(command);
+    process.once("worker", (analysis) => analysis.once("exit", () => writeFileSync(filepath, grown)));
+    await marked(call);
+    await packetWindow({ filepath }, { limit: 0 }, call);
+    expect(await marked(command)).not.toEqual(before);
+    expect(await marked(call)).toEqual(await marked(command));
+  });
+
   it("gives the right page before its index is there", async () => {
     const early = await selectPackets({ filepath }, { offset: FRAMES - 4, limit: 50 }, call);
     expect(early.packets).toEqual(await lastRows());

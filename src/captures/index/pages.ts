@@ -26,8 +26,8 @@ export class Pages {
 
   async answer(query: PageQuery): Promise<PageAnswer> {
     const { index } = this;
-    const { filter = "", limit, counts, hindsight } = query;
-    const key = JSON.stringify([filter, Boolean(hindsight)]);
+    const { filter = "", limit, counts, hindsight, analysedBytes } = query;
+    const key = JSON.stringify([filter, Boolean(hindsight), analysedBytes]);
     const list = this.lists.get(key) ?? new FilteredList(index, parseFilter(filter), hindsight);
     this.lists.set(key, list);
     const hasPage = (): boolean => list.rows.length > list.offsetOf(query) + limit;

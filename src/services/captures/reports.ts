@@ -168,7 +168,8 @@ async function citedPage(request: CaptureRequest, page: Job<"list">["options"], 
   // A window reads all of the file in any case. Any other list would wait for more than its page needs.
   const needsHindsight = page.counts || asksForFindings(page.filter ?? "");
   const analysis = needsHindsight ? await readCapture({ name: "analyze", path, options }, call) : undefined;
-  return cited(await readPage(path, options, { ...page, hindsight: analysis?.hindsight }, call), call);
+  const query = { ...page, hindsight: analysis?.hindsight, analysedBytes: analysis?.bytes };
+  return cited(await readPage(path, options, query, call), call);
 }
 
 /** Packets with their bytes and without citations, so that the library is not waited for. */
