@@ -74,6 +74,13 @@ describeWith([needs.linux, needs.program("script"), needs.program("less")], "on 
     expect(status).toBe(1);
   });
 
+  it("starts no pager on a terminal of unknown type", async () => {
+    const env = { TERM: undefined, PAGER: "false" };
+    const { status, screen } = await runOnTerminal(["get", "lantern", "4", ...library], { env });
+    expect(screen).toContain("Lantern");
+    expect(status).toBe(0);
+  });
+
   it("sends a dumb terminal no escape sequence, even for progress", async () => {
     const args = ["index", "--specs", specs, "--cache-dir", tempDir(), "--no-semantic"];
     const { screen } = await runOnTerminal(args, { env: { TERM: "dumb" } });

@@ -306,7 +306,7 @@ describeWith([needs.linux, needs.program("dbus-daemon"), needs.program("script")
     await until(() => screen.includes("Passkey:"));
     terminal.stdin.write("012 345\n");
     expect([(await once(terminal, "close"))[0], typed]).toEqual([0, [12345]]);
-    expect(screen).toContain('"status":"paired"');
+    expect(screen).toContain('"status": "paired"');
   });
 
   test("the agent answers only BlueZ, and only for the device being paired", async () => {

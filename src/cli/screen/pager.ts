@@ -10,7 +10,9 @@ const USUAL_ROWS = 24;
 export function pagerFor(text: string, onQuit?: () => void): Pager | undefined {
   const rows = process.stdout.rows || USUAL_ROWS;
   const line = (process.env.PAGER ?? (IS_WINDOWS ? "" : "less")).trim();
-  const isWanted = line !== "" && process.env.TERM !== "dumb" && text.split("\n", rows + 1).length > rows;
+  // On a terminal of unknown type, less stops at a warning. Windows names no type.
+  const isDumb = (process.env.TERM || (IS_WINDOWS ? "" : "dumb")) === "dumb";
+  const isWanted = line !== "" && !isDumb && text.split("\n", rows + 1).length > rows;
   return isWanted && isInstalled(line) ? new Pager(line, onQuit) : undefined;
 }
 
