@@ -17,11 +17,13 @@ const MAX_DECIMAL_BYTES = 40;
 const DECIMAL = /^\s*[-+]?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[-+]?\d{1,2})?\s*$/i;
 
 export function numbersInLayer({ fields }: Layer): NamedNumber[] {
-  return fields.slice(0, MAX_NUMBERS).flatMap((field) => {
+  const numbers: NamedNumber[] = [];
+  for (const field of fields.slice(0, MAX_NUMBERS)) {
     const quantity = field.type.secret ? undefined : field.quantity;
-    if (!quantity || !Number.isFinite(quantity.value)) return [];
-    return { name: field.type.name, value: quantity.value, unit: quantity.unit || undefined };
-  });
+    if (quantity && Number.isFinite(quantity.value))
+      numbers.push({ name: field.type.name, value: quantity.value, unit: quantity.unit || undefined });
+  }
+  return numbers;
 }
 
 export function numbersInPayload({ format, value }: Payload, bytes: Buffer): NamedNumber[] {

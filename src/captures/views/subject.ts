@@ -38,10 +38,10 @@ export function subjectOf(filter = ""): Subject {
     .replace(CONNECTION, "")
     .trim()
     .replace(/^["“'](.*)["”']$/, "$1");
-  const pattern = patternOf(text);
+  const [pattern, words] = [patternOf(text), plain(text)];
   return {
     hasConnection: (id) => connection === undefined || id === Number(connection),
-    isIn: (label) => plain(label).includes(plain(text)),
+    isIn: (label) => words === "" || plain(label).includes(words),
     hasTopic: (topic) => text === "" || matches(pattern, topic),
     hasAttribute: text === "" ? () => true : attributeTest(text),
   };

@@ -3,7 +3,7 @@
 import { describePayload, SparkplugBirths } from "../../protocols/mqtt/payloads/describe-payload.ts";
 import { isSparkplugTopic } from "../../protocols/mqtt/payloads/sparkplug.ts";
 import { attributeName } from "../bluetooth/attributes.ts";
-import type { AttPdu } from "../bluetooth/link.ts";
+import type { AttPdu, SeenAttribute } from "../bluetooth/link.ts";
 import { draining } from "../row-stream.ts";
 import { Accesses, type Operation, serverName, uuidDigits, valueText } from "./att-accesses.ts";
 import { isDeclaration } from "./gatt-table.ts";
@@ -37,6 +37,9 @@ export interface ValueOptions extends ViewOptions {
   onRows?: (rows: ValueRow[], start: number) => Promise<void>;
 }
 
+type Names = Pick<ValueRow, "uuid" | "name">;
+
+const NO_NAMES: Names = {};
 const MAX_PAYLOAD = { bytes: 512, chars: 2000 };
 
 /** Reads only as far as the page needs. */
@@ -76,6 +79,13 @@ export function valueReader(
 ): Reader {
   const [reader, births] = [new Accesses(), new SparkplugBirths()];
 
+  const names = new WeakMap<SeenAttribute, Names>();
+  const namesOf = (attribute: SeenAttribute): Names => {
+    if (!names.has(attribute))
+      names.set(attribute, { uuid: uuidDigits(attribute.uuid), name: attributeName(attribute.uuid) });
+    return names.get(attribute)!;
+  };
+
   const onAtt = (event: AttPdu, time: number): void => {
     const { link, server } = event;
     const [frame, connection, device] = [link.journal.frame, link.story.id, serverName(link, server)];
@@ -83,15 +93,10 @@ export function valueReader(
       const { operation, handle, attribute, decoded } = access;
       if (isDeclaration(attribute?.uuid) || !subject.hasConnection(connection)) continue;
       if (numbersOnly && !decoded) continue;
-      const about = {
-        handle,
-        uuid: attribute && uuidDigits(attribute.uuid),
-        name: attribute && attributeName(attribute.uuid),
-      };
-      if (!subject.hasAttribute(device, about) || !isWanted()) continue;
+      const { uuid, name } = attribute ? namesOf(attribute) : NO_NAMES;
+      if (!subject.hasAttribute(device, { handle, uuid, name }) || !isWanted()) continue;
       const numbers = decoded && (decoded.holdsSecret || !access.value?.type.secret) ? numbersInLayer(decoded) : [];
       const { text, hex } = numbersOnly ? { text: "" } : valueText(access);
-      const { uuid, name } = about;
       onValue({ frame, time, connection, device, operation, handle, uuid, name, text, hex, numbers });
     }
   };
