@@ -54,6 +54,7 @@ describeWith([NEEDS_BROWSER], "the viewer's specifications", () => {
       /^The lamp shall leave the Overheated.*request\.$/,
     );
     await page.goBack();
+    await page.getByRole("list", { name: "Results" }).waitFor();
     await page.getByRole("searchbox", { name: "Search the specifications" }).press("ArrowDown");
     expect(page.url()).toMatch(/q=when\+does.*&n=2$/);
   });
