@@ -61,6 +61,15 @@ describe("the plots", () => {
     ]);
   });
 
+  it("draw no drop where the capture ends within a second, but one where the sender slows", async () => {
+    const log = new HciLog().leConnected();
+    for (let turn = 0; turn < 13; turn++) log.wait(0.24).send(ATT, "52 0300", Buffer.alloc(3));
+    const rates = async () => ofKind(await plotsOf(log), "throughput")[0].series[0].values;
+    expect(await rates()).toEqual([40, 40, 40, 40]);
+    log.wait(5).disconnected(0x13);
+    expect(await rates()).toEqual([40, 40, 40, 10, 10]);
+  });
+
   it("follow the interval to the connection's end", async () => {
     const log = new HciLog().leConnected().wait(2).event(0x3e, "03 00", HANDLE, le(80), le(0), le(400));
     expect(ofKind(await plotsOf(log.wait(3).disconnected(0x13)), "setting")).toMatchObject([

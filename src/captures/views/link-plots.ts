@@ -12,7 +12,7 @@ export function linkPlots({ id, label, lastFrame, link }: ConnectionSummary, sta
   const subject = `Connection ${id}: ${label}`;
   const plots: Plot[] = [];
   if (link.throughput.some(({ overTime }) => overTime.seconds > 1)) {
-    const series = link.throughput.flatMap((flow) => throughputSeries(flow, start));
+    const series = link.throughput.flatMap((flow) => throughputSeries(flow, start, end));
     plots.push({ kind: "throughput", title: "Throughput", subject, unit: "B/s", shape: "steps", series });
   }
   for (const [setting, [name, unit]] of Object.entries(SETTING_NAMES)) {
@@ -39,9 +39,19 @@ function isNumber(change: SettingChange<unknown>): change is SettingChange<numbe
   return typeof change.value === "number";
 }
 
+/** A last step that the connection's end cuts to less than a second would look like a drop. */
+function withoutFalseDrop(overTime: Throughput["overTime"], end: number): Throughput["overTime"] {
+  const { start, stepSeconds, bytes, peaks } = overTime;
+  const lastStart = (bytes.length - 1) * stepSeconds;
+  const isFalseDrop = end - start - lastStart < 1 && peaks.at(-1)! < (peaks.at(-2) ?? 0);
+  return isFalseDrop
+    ? { ...overTime, seconds: lastStart, bytes: bytes.slice(0, -1), peaks: peaks.slice(0, -1) }
+    : overTime;
+}
+
 /** Over steps longer than a second a mean hides bursts, so the busiest second of each is drawn too. */
-function throughputSeries({ sender, overTime }: Throughput, captureStart: number): Series[] {
-  const { start, seconds, stepSeconds, bytes, peaks } = overTime;
+function throughputSeries({ sender, overTime }: Throughput, captureStart: number, end: number): Series[] {
+  const { start, seconds, stepSeconds, bytes, peaks } = withoutFalseDrop(overTime, captureStart + end);
   const edge = (step: number): number => Math.min(step * stepSeconds, seconds);
   // One more point gives the last step its width.
   const seriesOf = (name: string, values: number[]): Series => ({

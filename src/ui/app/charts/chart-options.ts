@@ -40,7 +40,8 @@ export function chartOptions(
     Math.max(MIN_AXIS_WIDTH, ...(texts ?? []).map(({ length }) => DIGIT_WIDTH * (length + 1)));
   return {
     legend: { show: false },
-    padding: [10, 32, 0, 0],
+    // Half of the last label of time can stand beyond the plot.
+    padding: [10, clock ? 44 : 32, 0, 0],
     cursor: { y: false, points: { show: false }, drag: { dist: 4 } },
     scales: { x: { time: clock }, y: shape === "steps" ? FROM_ZERO : {} },
     axes: [

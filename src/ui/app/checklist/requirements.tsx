@@ -14,7 +14,7 @@ import { Text } from "../specs/text.tsx";
 
 export function Requirements({ answer, text }: { answer: DataOf<"list_all_requirements">; text?: string }): VNode {
   const rows = useMemo(() => filterRequirements(answer.requirements.items, text), [answer, text]);
-  const levels = Object.entries(answer.byLevel).map(([level, amount]) => `${amount} ${level}`);
+  const levels = Object.entries(answer.byLevel).map(([level, amount]) => `${amount.toLocaleString("en")} ${level}`);
   return (
     <div class="scrolls" key={text}>
       <div class="row list-summary">
