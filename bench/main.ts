@@ -55,6 +55,7 @@ const FOLDER_SUITES: Record<string, () => Promise<{ run: (folder: string | undef
   formats: () => import("./formats.ts"),
   "first-contact": () => import("./first-contact/run.ts"),
   "decode-depth": () => import("./decode-depth.ts"),
+  "folder-speed": () => import("./folder-speed.ts"),
 };
 
 const folderSuite = FOLDER_SUITES[process.argv[2] ?? ""];

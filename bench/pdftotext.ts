@@ -10,8 +10,7 @@ import { connectSpecwire, type Server, timeUntil } from "./servers.ts";
 const POLL_MS = 100;
 const MS_PER_TICK = 10;
 
-export async function run(): Promise<void> {
-  const sources = [join(SHARED, "corpus"), join(WORK, "documents")];
+export async function run(sources = [join(SHARED, "corpus"), join(WORK, "documents")]): Promise<void> {
   requireInputs(sources);
   const byName = new Map(sources.flatMap(pdfsIn));
   const folder = folderOf("pdftotext/specs", [...byName.values()]);

@@ -19,7 +19,8 @@ async function mosquitto() {
 describeWith([needs.linux, needs.program("mosquitto")], "live MQTT under load", () => {
   it("lists 100,000 topics", async () => {
     const { page } = await listTopics(await mosquitto(), 100_000);
-    expect(page).toMatchObject({ topicCount: 100_000, retainedCount: 100_000, nextOffset: 100, notes: [] });
+    expect(page).toMatchObject({ topicCount: 100_000, retainedCount: 100_000, notes: [] });
+    expect(page.nodes).toHaveLength(page.nodeCount);
   });
 
   it("carries and compares 100,000 messages", async () => {
