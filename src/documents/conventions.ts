@@ -43,7 +43,9 @@ const NUMBERED =
 const DAY_OF_MONTH = /^\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? \d{4}\b/;
 
 /** Splits "4.2.1 Title", "1 : Title" or "Appendix B: Title". Any other text is all title. */
-export function parseHeading(text: string): { number: string; title: string } {
+export function parseHeading(printed: string): { number: string; title: string } {
+  // In large type, the space before the letter can be too narrow to be read as one.
+  const text = printed.replace(/^(Annex|Appendix)(?=[A-Z]\b)/, "$1 ");
   const appendix = APPENDIX.exec(text);
   // "Appendix B" stays in the title, since a bare "B" does not say what it is.
   if (appendix) return { number: appendix[1]!, title: appendix[1]!.length > 1 ? appendix[2]! : text };

@@ -1,6 +1,8 @@
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const MONTH = String.raw`(?<month>(?:${MONTHS.join("|")})[a-z]*)\.?`;
+/** As a pattern, where a year follows. */
+export const MONTH_NAME = String.raw`(?:${MONTHS.join("|")})[a-z]*\.?(?= (?:\d\d?,? )?\d{4})`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
 const LATE_DAY = "(?<day>1[3-9]|2\\d|3[01])";
 const DATES = [

@@ -2,7 +2,7 @@
 import type { Identity, ReadingProblem } from "../model/document.ts";
 import { withoutFootnoteMarks, withoutStruck } from "../model/marks.ts";
 import { cleanLine } from "./clean-text.ts";
-import { firstDate } from "./dates.ts";
+import { firstDate, MONTH_NAME } from "./dates.ts";
 import { identityProblems, missingVersionDoubt, titleDoubt, versionDoubt } from "./identity-doubts.ts";
 import { designationIn, isCustomary, MAX_NAME_CHARS, shortNameFor } from "./short-names.ts";
 import { asTestDocument, testDocumentIdentity } from "./test-identity.ts";
@@ -38,7 +38,7 @@ export interface Identified {
 }
 
 /** What may follow a title's own version. After anything else, as in "MQTT 5.0 Porting Guide", it is the subject's. */
-const AFTER_VERSION = String.raw`(?:[\s,:–-]*(?:\(?[\d/-]+\)?|(?:protocol )?specification|standard|draft|final|(?:plus )?errata.*|\+ \w+))*\.?$`;
+const AFTER_VERSION = String.raw`(?:[\s,:–-]*(?:\(?[\d/-]+\)?|${MONTH_NAME}|(?:protocol )?specification|standard|draft|final|(?:plus )?errata.*|\+ \w+))*\.?$`;
 const LABELLED_IN_TITLE = new RegExp(
   String.raw`[,\s–-]*\b(?:Version|Revision|Rev\.|v)\s*(${VERSION_NUMBER})${AFTER_VERSION}`,
   "i",

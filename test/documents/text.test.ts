@@ -93,6 +93,11 @@ describe("plain text", () => {
     expect(readHtml(`<pre>${PAGED.replaceAll(">", "&gt;")}</pre>`).sections).toEqual(sections);
   });
 
+  it("takes no author for the title where a blank line cuts the header", () => {
+    const cut = PAGED.replace(/ +May 2031\n/, "\n\n                    B. Lid\n                  May 2031\n");
+    expect(readText(cut).identity.title).toBe("Kettle Control");
+  });
+
   it("takes no numbered sentence of an unindented text for a heading", () => {
     const notes = readText("Notes\n\n1 Setup\n\nDo this.\n\n2. Fill it with water.\n\n100 Degrees\n\n2 Use\n\nPour.");
     expect(notes.sections.map(({ number }) => number)).toEqual(["", "1", "2"]);

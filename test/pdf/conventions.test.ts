@@ -28,6 +28,7 @@ test.each([
   ["Kettle Guide", ["Version 2.1-rc1"], "Kettle Guide", "Kettle Guide", "2.1-rc1"],
   ["Kettle Guide", ["Under the Free License, Version 1.2", "Revision B"], "Kettle Guide", "Kettle Guide", "B"],
   ["MQTT 5.0 Porting Guide", ["Version 2"], "MQTT 5.0 Porting Guide", "MQTT 5.0 Porting Guide", "2"],
+  ["Kettle Guide Version 9.0 11 Feb 2031", ["V8.0"], "Kettle Guide", "Kettle Guide", "9.0"],
   ["Battery Service", ["Version: v1.1"], "Battery Service", "BAS", "1.1"],
 ])("the cover %s is read", (printed, cover, title, shortName, version) => {
   expect(identify(printed, cover)).toMatchObject({ title, shortName, version });
@@ -64,6 +65,11 @@ test("captions, roles and requirement keywords are told from ordinary text", () 
 
 test("text is normalised without changing its meaning", () => {
   expect(cleanText("ﬁrst conﬂict, 2¹⁶, 1½ \u001b[0m")).toBe("first conflict, 2^{16}, 1 1⁄2 [0m");
+});
+
+test("an annex is known without the space before its letter", () => {
+  expect(parseHeading("AnnexD (informative): Lids")).toEqual({ number: "D", title: "Annex D (informative): Lids" });
+  expect(parseHeading("AnnexList of lids").number).toBe("");
 });
 
 test("any heading and any citation gives its number back", () => {

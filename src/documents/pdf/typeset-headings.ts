@@ -17,7 +17,7 @@ const LOOK_BACK = 60;
 const RESTART_COST = 2.5;
 const MAX_SKIPPED = 12;
 /** ETSI and ISO set the title on the line below. */
-const ANNEX_LABEL = /^Annex [A-Z] \(\w+\):$/;
+const ANNEX_LABEL = /^Annex ?[A-Z] \(\w+\):$/;
 
 /** Headings by their look: numbered lines that stand out and count on from each other, and a few known titles. */
 export function typesetHeadings(flow: TextFlow): Mark[] {

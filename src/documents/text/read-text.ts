@@ -10,6 +10,7 @@ import { layoutOf } from "./layout.ts";
 import { linesOf, type PlainLine, textOf, toLine } from "./pages.ts";
 
 const COVER_CHUNKS = 3;
+const ENDS_IN_YEAR = / {3}[A-Z][a-z]+ \d{4}\s*$/m;
 
 export function readText(source: string, fileName?: string): SpecDocument {
   const core = readCorePages(source, partsOfPages);
@@ -20,12 +21,18 @@ export function readText(source: string, fileName?: string): SpecDocument {
   const coverEnd = opening.findIndex((chunk) => /^Request for Comments|^RFC: /im.test(textOf(chunk)));
   const rfc = /^(?:Request for Comments|RFC):? +(\d+)/im.exec(textOf(chunks[coverEnd] ?? []))?.[1];
 
-  const titleLines = chunks[rfc ? coverEnd + 1 : 0]?.filter(({ text }) => !UNDERLINE.test(text)) ?? [];
+  const titleLines =
+    (rfc ? rfcTitleIn(chunks.slice(coverEnd)) : chunks[0])?.filter(({ text }) => !UNDERLINE.test(text)) ?? [];
   const title = joinLines(titleLines.slice(0, rfc ? 3 : 1).map(({ text }) => text)).slice(0, MAX_TITLE_CHARS);
   const cover = opening.flatMap((chunk) => chunk.slice(0, 10).map(({ text }) => text.trim().slice(0, MAX_TITLE_CHARS)));
   const parts = partsOfLines(lines, rfc ? lines.indexOf(titleLines.at(-1)!) + 1 : 0);
   const { identity, problems } = rfcIdentity(rfc, title) ?? weighIdentity(title, cover, { fileName });
   return { ...assemble(parts, identity, lines.at(-1)?.page), problems };
+}
+
+/** The header ends with the date, and a blank line among its authors may cut it in two. */
+function rfcTitleIn([header = [], second = [], third]: PlainLine[][]): PlainLine[] | undefined {
+  return !ENDS_IN_YEAR.test(textOf(header)) && ENDS_IN_YEAR.test(textOf(second)) ? third : second;
 }
 
 export function partsOfPages(pages: CorePage[]): Part[] {
