@@ -95,5 +95,6 @@ export async function run(): Promise<void> {
   console.log(
     `\nQuoted text on its cited page, by pdftotext: ${quoted.checked - quoted.wrong.length} of ${quoted.checked}.`,
   );
+  for (const quote of quoted.wrong) console.log(`Not found there: ${quote}`);
   printTable("Memory while serving", ["Mode", "specwire", "recipe"], memory);
 }
