@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { btsnoop, pcap } from "../../scripts/captures/files.ts";
 import { TcpLog } from "../../scripts/captures/tcp-log.ts";
 import { analyzeCapture } from "../../src/captures/analyze.ts";
@@ -211,6 +211,15 @@ describe("a server's large capture", { timeout: 120_000 }, () => {
     await lastRows({ keys: ["123456"] });
     expect(threads).toHaveLength(4 * READINGS.length);
     await expect.poll(running, { timeout: 60_000 }).toBe(1);
+  });
+
+  it("gives no page of its index if it is rewritten while that page is made", async () => {
+    await lastRows();
+    const bytes = readFileSync(filepath);
+    const rewrite = () => writeFileSync(filepath, bytes.fill(0x08, bytes.length - 1));
+    vi.spyOn(call.signal, "throwIfAborted").mockImplementationOnce(rewrite);
+    const { packets } = await selectPackets({ filepath }, { offset: FRAMES - 4, limit: 50 }, call);
+    expect(packets.at(-1).summary).toContain("Connection Timeout");
   });
 
   it("keeps its index when a call is cancelled, and is read again if the index's thread dies", async () => {

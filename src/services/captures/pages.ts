@@ -32,9 +32,10 @@ export async function readPage(
   call: ReadingCall,
 ): Promise<PacketPage> {
   const index = await indexOf(path, options, call);
-  return (
-    (await index?.page(query, call)) ?? readCapture({ name: "list", path, options: { ...options, ...query } }, call)
-  );
+  const page = await index?.page(query, call);
+  // The index points into the file, and in other bytes it would mask the wrong places.
+  if (page && index!.key === (await readingKey(path, options))) return page;
+  return readCapture({ name: "list", path, options: { ...options, ...query } }, call);
 }
 
 async function indexOf(path: string, options: DecodeOptions, call: ReadingCall): Promise<IndexThread | undefined> {
