@@ -196,15 +196,23 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
   });
 
   describeWith([needs.program("openssl")], "with TLS", () => {
-    it("takes a dropped key log", async () => {
+    it("takes a dropped key log, and a dropped capture for none", async () => {
       const { frames, keyLog } = await recordTls({ identity: selfSigned(), script: [connect(), connack()] });
       const page = await open(captureFile(pcap(1, frames)));
       await page.getByText("Nothing was checked").waitFor();
-      await page.evaluate((text) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], "keys.log"));
-        dispatchEvent(new DragEvent("drop", { dataTransfer }));
-      }, keyLog);
+      const drop = (name, content) =>
+        page.evaluate(
+          ([fileName, bytes]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], fileName));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+          },
+          [name, [...Buffer.from(content)]],
+        );
+      await drop("second.pcap", pcap(1, frames));
+      await page.getByRole("heading", { name: "second.pcap" }).waitFor();
+      await page.getByText("Nothing was checked").waitFor();
+      await drop("keys.log", keyLog);
       await tab(page, "Topics").waitFor();
     });
   });

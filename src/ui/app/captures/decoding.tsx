@@ -18,11 +18,16 @@ interface DecodingProps {
   onCapture(files: File[]): void;
 }
 
+const SNIFFED_BYTES = 64;
 const MQTT_VERSIONS = [
   { value: "", label: "Not known" },
   { value: "3.1.1", label: "3.1.1" },
   { value: "5.0", label: "5.0" },
 ];
+
+async function isText(file: File): Promise<boolean> {
+  return !(await file.slice(0, SNIFFED_BYTES).text()).includes("\0");
+}
 
 /** Asks for the keys, the key log or the MQTT version that a capture needs, and says which are in use. */
 export function Decoding({ source, report, onChange, onCapture }: DecodingProps): VNode {
@@ -36,7 +41,10 @@ export function Decoding({ source, report, onChange, onCapture }: DecodingProps)
   };
   const addKey = (key: string): void => trying.run(() => adopt({ keys: [...keys, key] }));
   const addKeyLog = ([file]: File[]): void => file && trying.run(async () => adopt({ keylog: await upload(file) }));
-  useDroppedFiles(needs.includes("keylog") ? addKeyLog : onCapture);
+  useDroppedFiles(async (files) => {
+    const isKeyLog = needs.includes("keylog") && files[0] && (await isText(files[0]));
+    (isKeyLog ? addKeyLog : onCapture)(files);
+  });
   const forget = (changes: Partial<Source>): VNode => (
     <button type="button" class="button" onClick={() => onChange({ ...source, ...changes })}>
       Forget
