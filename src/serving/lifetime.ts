@@ -4,8 +4,8 @@ import type { Settings } from "../model/settings.ts";
 import { closeRuntime, openRuntime, type Runtime } from "../services/runtime.ts";
 
 /**
- * Two standards need a small heap and no optimising compiler. Left to itself, V8 would take 45 MB more, to be a
- * tenth faster. Libraries and captures need that speed.
+ * Two standards need a small heap and no optimising compiler. Left to itself, V8 would take 60 MB more, to search
+ * 2 ms sooner. Libraries and captures need that speed.
  */
 const SMALL_HEAP_FLAGS = "--semi-space-growth-factor=1 --optimize-for-size --no-opt";
 
