@@ -38,6 +38,8 @@ export function duration(ms: number): string {
 
 /** A row that compares our time with a peer's. */
 export function ratioRow(label: string, ours: number, theirs: number): string[] {
+  // A time less a daemon's own can come out below zero.
+  if (ours <= 0) return [label, "within noise", duration(theirs), ""];
   return [label, duration(ours), duration(theirs), `${(theirs / ours).toFixed(1)}x`];
 }
 
