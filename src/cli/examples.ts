@@ -29,7 +29,7 @@ export const EXAMPLES: Record<string, string[]> = {
   "ble check": ["C0:FF:EE:00:00:01 --junit report.xml"],
   add: ["examples/specs/Lantern_Service_v1.1.pdf"],
   name: ["Lantern_Service_v1.0.pdf lantern@1.0"],
-  call: [`mqtt_spec_get '{"version": "5.0", "section": "3.1.2.10"}'`],
+  call: [`decode_packet '{"protocol": "mqtt", "hex": "20 02 00 05"}'`],
   config: ["cursor --specs examples/specs"],
   doctor: [""],
 };

@@ -60,7 +60,7 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     viewer = await startViewer(["--specs", EXAMPLES, "--no-semantic"]);
   });
 
-  it("leads from an example's finding to its frame, its bytes and its clause, and back", async () => {
+  it("leads from an example's finding to its frame and its bytes", async () => {
     const page = await openPage(viewer, "#/captures");
     await page.getByRole("link", { name: "sensor-dropped.pcap" }).waitFor();
     await expectSound(page, "captures-start");
@@ -74,11 +74,6 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     await eventually(() => marked(page)).toBe("34");
     await expectSound(page, "captures-finding");
 
-    await page.getByRole("link", { name: /§3\.2\.2\.3\.4/ }).click();
-    expect(page.url()).toContain("#/read?");
-    await page.goBack();
-    await page.getByRole("heading", { name: "Frame 8" }).waitFor();
-
     await page.getByRole("link", { name: "Frame 5" }).press("Enter");
     await page
       .getByRole("treeitem", { name: /CONNACK/ })
@@ -87,6 +82,19 @@ describeWith([NEEDS_BROWSER], "a capture in the viewer", () => {
     expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Frame");
     await page.keyboard.press("Escape");
     expect([await page.locator(":focus").innerText(), page.url().includes("frame=")]).toEqual(["5", false]);
+  });
+
+  describeWith([needs.shared], "with the MQTT standard", () => {
+    it("leads from a finding to its clause, and back", async () => {
+      const page = await openPage(viewer, "#/captures");
+      await page.getByRole("link", { name: "sensor-dropped.pcap" }).click();
+      await page.getByText("above the Maximum QoS of 1").click();
+      await page.getByRole("heading", { name: "Frame 8" }).waitFor();
+      await page.getByRole("link", { name: /§3\.2\.2\.3\.4/ }).click();
+      expect(page.url()).toContain("#/read?");
+      await page.goBack();
+      await page.getByRole("heading", { name: "Frame 8" }).waitFor();
+    });
   });
 
   it("takes a chosen file, keeps a peer's text as text, and masks a password in fields and bytes", async () => {
